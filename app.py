@@ -22,8 +22,8 @@ from pages.ui.lessons import invitation
 from transformer_core.runtime.trained import TRAINED
 
 
+@waiting.in_turn()
 def main() -> None:
-    waiting.begin()
     page = shell.open_page()
     link.read()
     with link.written():

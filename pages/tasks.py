@@ -5,6 +5,7 @@ import streamlit as st
 import transformer_core as tc
 from pages.ui import controls, selection
 from pages.ui.tasks import blank, chat, examples, heads, rewrite, shots
+from transformer_core.chat import can_chat
 
 EXPERIMENTS = {
     "blank": ("Fill the blank", blank),
@@ -21,7 +22,7 @@ def first_experiment(model: tc.Model) -> str:
         return "heads"
     if model.config.kind == "encoder-decoder":
         return "rewrite"
-    return "chat" if selection.can_chat(model) else "blank"
+    return "chat" if can_chat(model.vocabulary) else "blank"
 
 
 model = selection.model()

@@ -62,6 +62,15 @@ class MeteredSandbox(ImmutableSandboxedEnvironment):
             raise TemplateError("it runs too long or writes too much")
 
 
+def can_chat(vocabulary: Vocabulary) -> bool:
+    return "chat_template" in vocabulary.settings
+
+
+def as_sent(vocabulary: Vocabulary, text: str, *, chat: bool) -> str:
+    """Text as the model gets it: inside the chat template, if there is one and it is on."""
+    return as_chat(vocabulary, text) if chat and text and can_chat(vocabulary) else text
+
+
 def as_chat(vocabulary: Vocabulary, message: str) -> str:
     """The user's message as the model saw chats in training, up to where its answer starts."""
     if not isinstance(vocabulary.settings.get("chat_template"), str):

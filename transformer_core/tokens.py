@@ -31,6 +31,8 @@ class Group(NamedTuple):
 def visible(token: str) -> str:
     """A token with its spaces, newlines and control characters made visible."""
     shown = token.translate(SPACES)
+    if shown.isprintable():
+        return shown
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in shown)
 
 
@@ -64,6 +66,7 @@ class Vocabulary:
         self._added = tokenizer.get_added_tokens_decoder()
         self.special_ids = frozenset(i for i, token in self._added.items() if token.special)
         added = {token.content for token in self._added.values()}
+        self._bytes: dict[int, bytes] = {}
         self.blank = next((t for t in ("[MASK]", "<mask>", "<extra_id_0>") if t in added), None)
 
     def encode(
@@ -81,6 +84,11 @@ class Vocabulary:
         return self.tokenizer.decode(list(ids), skip_special_tokens=not specials)
 
     def bytes_of(self, token_id: int) -> bytes:
+        if token_id not in self._bytes:
+            self._bytes[token_id] = self._spell(token_id)
+        return self._bytes[token_id]
+
+    def _spell(self, token_id: int) -> bytes:
         piece = self.tokenizer.id_to_token(token_id)
         if piece is None:  # some embedding tables have spare rows
             return f"<unused {token_id}>".encode()

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from pages.ui import link, notices, selection
-from transformer_core.checkpoints.catalogue import Entry
+from transformer_core.checkpoints.catalogue import CATALOGUE, Entry
+from transformer_core.checkpoints.download import on_disk
 from transformer_core.runtime import downloads, settings
 
 
@@ -27,6 +28,17 @@ def button(entry: Entry, *, key: str, switch: bool = True, primary: bool = False
     )
 
 
+def absent() -> set[str]:
+    """The catalogue's models that were not on disk when this user came, or last fetched one.
+
+    Looking for all of them takes as long as drawing the rest of the prompt bar.
+    """
+    if "absent" not in st.session_state:
+        entries = [] if settings.classroom() else CATALOGUE.values()
+        st.session_state.absent = {entry.name for entry in entries if not on_disk(entry)}
+    return st.session_state.absent
+
+
 def settle() -> None:
     """Act on this user's downloads that have ended."""
     awaited = st.session_state.get("awaited", {})
@@ -34,6 +46,7 @@ def settle() -> None:
         if job.running:
             continue
         del awaited[entry]
+        st.session_state.pop("absent", None)
         if job.error:
             notices.refuse(job.error)
         elif switch and link.text("model") != entry.name:

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 import transformer_core as tc
 from pages.ui import canvas, controls, downloads, editing, hints, link, notices, selection
 from transformer_core.analysis.stacks import depths_in_words
+from transformer_core.chat import can_chat
 from transformer_core.checkpoints.catalogue import CATALOGUE, Entry, Example
 from transformer_core.checkpoints.download import on_disk
 from transformer_core.runtime import settings
@@ -32,7 +33,7 @@ def show() -> DeltaGenerator:
         _text_field("text", "Prompt", "Type any sentence")
         if second := model and selection.second_field(model.config):
             _text_field(second, *SECOND_FIELDS[second])
-        if model and selection.can_chat(model):
+        if model and can_chat(model.vocabulary):
             controls.toggle("Chat template", "chat", default=True)
         _examples_menu(examples)
         if _to_download(entry):
@@ -74,11 +75,11 @@ def _to_download(entry: Entry) -> bool:
 
 
 def _model_menu(chosen: Entry) -> None:
-    offered = selection.offered()
+    offered, absent = selection.offered(), downloads.absent()
 
     def describe(name: str) -> str:
         entry = offered[name]
-        missing = entry.megabytes and _to_download(entry)
+        missing = entry.megabytes and (_to_download(entry) if entry == chosen else name in absent)
         return f"{entry.title} · {f'{entry.megabytes:,} MB download' if missing else entry.origin}"
 
     controls.linked(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import transformer_core as tc
 from pages.ui import editing, link, notices
 from pages.ui.train import mine
+from transformer_core import chat
 from transformer_core.analysis.comparison import blind_rows
-from transformer_core.chat import as_chat
 from transformer_core.checkpoints import download
 from transformer_core.checkpoints.catalogue import Entry, Example
 from transformer_core.prompt import Prompt
@@ -77,14 +77,8 @@ def second_field(config: tc.Config) -> str | None:
     return None if config.kind == "decoder" else "target" if config.generates else "pair"
 
 
-def can_chat(model: tc.Model) -> bool:
-    return "chat_template" in model.vocabulary.settings
-
-
 def as_sent(text: str) -> str:
-    """Text as the model gets it: inside the chat template, if there is one and it is on."""
-    chats = can_chat(model()) and text and link.number("chat", 1, 0, 1)
-    return as_chat(model().vocabulary, text) if chats else text
+    return chat.as_sent(model().vocabulary, text, chat=bool(link.number("chat", 1, 0, 1)))
 
 
 def second_text() -> dict[str, str]:

@@ -15,6 +15,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import transformer_core as tc
 from pages.ui import saving, shell
+from pages.ui.whole_runs import WholeRuns
 from transformer_core.lessons.library import read_lessons
 from transformer_core.runtime import classroom, settings
 
@@ -27,7 +28,11 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(CompressOnce), *([Middleware(HideScriptPath)] * settings.classroom())]
+    return [
+        Middleware(CompressOnce),
+        Middleware(WholeRuns),
+        *([Middleware(HideScriptPath)] * settings.classroom()),
+    ]
 
 
 def warm_up() -> None:

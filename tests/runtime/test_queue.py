@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import transformer_core as tc
 from tests.references import close, random_ids
-from transformer_core.runtime.queue import ON_WAIT, QUEUE
+from transformer_core.runtime.queue import QUEUE
 from transformer_core.runtime.traces import TRACES
+from transformer_core.runtime.turns import ON_WAIT
 
 
 def until(condition):

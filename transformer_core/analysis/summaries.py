@@ -1,5 +1,7 @@
 """Small facts about a tensor, for drawing it and for talking about it."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -35,14 +37,14 @@ def as_drawn(trace: Trace, name: str, index: Index) -> Tensor:
     return values + trace.read(name.removesuffix("pattern") + "mask", index)
 
 
-def mean_weights(trace: Trace, patterns: list[str], heads: tuple[int, ...] | None) -> Tensor:
+def mean_weights(trace: Trace, patterns: Sequence[str], heads: tuple[int, ...] | None) -> Tensor:
     """[query, key] over some blocks and heads. It is −∞ where all of them hide the key."""
     chosen = list(heads) if heads else slice(None)
-    weights = torch.stack([trace[name][chosen].mean(0) for name in patterns]).mean(0)
+    weights = torch.stack([trace.view(name)[chosen].mean(0) for name in patterns]).mean(0)
     masks = [name.removesuffix("pattern") + "mask" for name in patterns]
     usual = [name for name in masks if name not in trace.plan][:1]  # unedited ones are all alike
     distinct = usual + [name for name in masks if name in trace.plan]
-    return weights + torch.stack([trace[name][chosen].amax(0) for name in distinct]).amax(0)
+    return weights + torch.stack([trace.view(name)[chosen].amax(0) for name in distinct]).amax(0)
 
 
 def thumbnails(patterns: Tensor, side: int) -> Tensor:

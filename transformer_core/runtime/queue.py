@@ -1,19 +1,20 @@
 """Whose turn it is on the cores, and who can share that turn.
 
 A pass over a short text spends most of its time reading the weights, so texts that wait together
-run as one batch. There is no worker: the thread whose turn has come runs the batch for them all.
+run as one batch. The thread whose turn has come runs the batch for them all.
 """
 
 import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from transformer_core.errors import within_memory
+from transformer_core.runtime.cores import on_all_cores
 from transformer_core.runtime.foreground import FOREGROUND
+from transformer_core.runtime.turns import ON_WAIT, REMIND_EVERY, TURNS
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -22,11 +23,6 @@ LARGEST_BATCH = 256  # tokens, with padding; a larger one is no more efficient, 
 LONGEST_SHARED = 48  # tokens; a longer text keeps the cores busy by itself
 PASS_COST = 24  # tokens: what a pass costs before it has worked on any
 GATHER = 0.02  # seconds that a shared turn waits for the next of the last one's users to return
-REMIND_EVERY = 0.25  # seconds
-
-# Called now and then while this thread waits, with the number of jobs ahead and the seconds so
-# far. If it raises, the job is dropped: that is how a page gives up work that it no longer needs.
-ON_WAIT: ContextVar[Callable[[int, float], None] | None] = ContextVar("on_wait", default=None)
 
 
 @dataclass(eq=False)
@@ -48,6 +44,7 @@ class Queue:
         self._line: list[Ticket] = []
         self._changed = threading.Condition()
         self._runner: threading.Thread | None = None
+        self._worker: threading.Thread | None = None  # the runner, or the one it hands over to
         self._share = 0.0  # tokens that a job would have had, had it been in line from the start
         self._expected, self._gather_until = 0, 0.0
 
@@ -61,10 +58,10 @@ class Queue:
         self, work: Callable[[list[Job]], list[Result]], job: Job, tokens: int, kind: Hashable
     ) -> Result:
         """`work([job])[0]`, perhaps beside other jobs of the same `kind`. None shares with none."""
-        if self._runner is threading.current_thread():
+        if self._worker is threading.current_thread():  # a job that needs another
             return work([job])[0]
         kind = kind if tokens <= LONGEST_SHARED else None
-        with FOREGROUND.working():
+        with FOREGROUND.working(), TURNS.stepping_aside():
             with self._changed:
                 ticket = Ticket(job, tokens, kind, self._share + PASS_COST + tokens)
                 self._line = sorted([*self._line, ticket], key=lambda one: one.due)
@@ -111,8 +108,7 @@ class Queue:
         """After an interrupt, such as Ctrl+C, the others are still in line."""
         failure, results = None, []
         try:
-            with within_memory():
-                results = work([ticket.job for ticket in batch])
+            results = self._work(work, [ticket.job for ticket in batch])
         except Exception as error:
             failure = error
         with self._changed:
@@ -125,6 +121,15 @@ class Queue:
             self._expected = sum(one.kind == batch[0].kind is not None for one in self._line)
             self._gather_until = time.monotonic() + GATHER
             self._line = [ticket for ticket in self._line if ticket not in batch]
+
+    @on_all_cores
+    def _work(self, work: Callable[[list[Any]], list[Any]], jobs: list[Any]) -> list[Any]:
+        self._worker = threading.current_thread()
+        try:
+            with within_memory():
+                return work(jobs)
+        finally:
+            self._worker = None
 
     def _leave(self, ticket: Ticket) -> None:
         with self._changed:

@@ -15,6 +15,7 @@ import torch
 
 from transformer_core.checkpoints.native import DiskFullError
 from transformer_core.errors import InputError
+from transformer_core.runtime import cores
 from transformer_core.runtime.foreground import FOREGROUND
 from transformer_core.runtime.settings import MEGABYTE
 from transformer_core.runtime.trained import TRAINED
@@ -130,6 +131,7 @@ class RunQueue:
                 self._line.remove(run)
 
     def _work(self) -> None:
+        cores.use(cores.ALL)
         while threading.main_thread().is_alive():
             self._sweep()
             self._serve_next()

@@ -14,7 +14,7 @@ from transformer_core.prompt import Prompt
 from transformer_core.runtime import settings
 from transformer_core.runtime.queue import QUEUE
 from transformer_core.tracing.passes import Pass, Recording, first_positions
-from transformer_core.tracing.trace import Trace, finish
+from transformer_core.tracing.trace import Trace
 
 if TYPE_CHECKING:
     from transformer_core.loaded import Model
@@ -64,7 +64,7 @@ class TraceCache:
         known = {trace.prompt: self._touch(trace.model, trace.prompt) for trace in traces}
         new = {trace.prompt: trace for trace in traces if not known[trace.prompt]}
         if new:
-            finish(list(new.values()))
+            Trace.finish(list(new.values()))
             self._keep(new.values())
         for trace in traces:
             trace.passes = known[trace.prompt] or new[trace.prompt].passes

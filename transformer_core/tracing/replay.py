@@ -11,6 +11,7 @@ from transformer_core.editing.editor import Editor
 from transformer_core.model import Batch, Tap
 from transformer_core.model.heads import probabilities
 from transformer_core.model.layers import Sight
+from transformer_core.runtime.cores import on_all_cores
 from transformer_core.tracing.recording import IN_A_NORM, Recorder
 from transformer_core.tracing.steps import Step
 
@@ -50,6 +51,7 @@ def replay(trace: Trace, step: Step) -> dict[str, Tensor]:
     return recorder.only_row()
 
 
+@on_all_cores
 @torch.inference_mode()
 def run_head(model: Model, final: Tensor) -> dict[str, Tensor]:
     """The head's tensors up to the logits, for some rows of the last stack's output."""

@@ -47,8 +47,22 @@ class Trace:
     @classmethod
     def run(cls, model: Model, prompt: Prompt) -> Trace:
         """From scratch, and at once. `Model.trace` reuses earlier work, and waits its turn."""
-        finish([trace := cls(model, prompt, ())])
+        cls.finish([trace := cls(model, prompt, ())])
         return trace
+
+    @staticmethod
+    def finish(traces: Sequence[Trace]) -> None:
+        """Run what these traces of one model still lack, as one batch. Edited ones come alone."""
+        traces = sorted(traces, key=lambda trace: trace._cache.row if trace._cache else 0)
+        model, first = traces[0].model, traces[0]
+        cache = joined([trace._kv_cache() for trace in traces]) if first.passes else None
+        prompts, cached = [trace.prompt for trace in traces], [trace.done for trace in traces]
+        passes = record(model, prompts, first.plan, cached, cache)
+        if model.config.generates:  # nearly always wanted, and the table is read once for all
+            _score(model, [(one, one.positions[-1]) for one in passes])
+        for trace, one in zip(traces, passes, strict=True):
+            trace.passes += (one,)
+            trace._cache = CacheRow(cache, one.row, len(traces), one.place) if cache else None
 
     @property
     def done(self) -> int:
@@ -110,6 +124,10 @@ class Trace:
 
     def __getitem__(self, name: str) -> Tensor:
         return _copy(self._whole(name))
+
+    def view(self, name: str) -> Tensor:
+        """`trace[name]` without the copy, for a quick look. PyTorch refuses to change it."""
+        return self._whole(name)
 
     def read(self, name: str, index: Index) -> Tensor:
         """`trace[name][index]`, without copying the rest or scoring rows that are not wanted."""
@@ -207,20 +225,6 @@ class Trace:
         if "key" in step.axes:  # an earlier pass had fewer keys, and gave the later ones no weight
             parts = [F.pad(part, (0, parts[-1].shape[-1] - part.shape[-1])) for part in parts]
         return torch.cat(parts, dim=step.growing_axis)
-
-
-def finish(traces: Sequence[Trace]) -> None:
-    """Run what these traces of one model still lack, as one batch. Edited ones come alone."""
-    traces = sorted(traces, key=lambda trace: trace._cache.row if trace._cache else 0)
-    model, first = traces[0].model, traces[0]
-    cache = joined([trace._kv_cache() for trace in traces]) if first.passes else None
-    prompts, cached = [trace.prompt for trace in traces], [trace.done for trace in traces]
-    passes = record(model, prompts, first.plan, cached, cache)
-    if len(traces) > 1 and model.config.generates:  # the table of tokens is read once for all
-        _score(model, [(one, one.positions[-1]) for one in passes])
-    for trace, one in zip(traces, passes, strict=True):
-        trace.passes += (one,)
-        trace._cache = CacheRow(cache, one.row, len(traces), one.place) if cache else None
 
 
 def _score(model: Model, rows: list[tuple[Pass, int]]) -> None:

@@ -12,7 +12,6 @@ const ACTIONS = {
 export function create(_host, send) {
   let places = [];
   let asked; // the newest choice, until Python has answered it
-  let frame;
   const buttons = new Map(); // by place. Views redraw themselves, and each is put back.
 
   function ask(place, action) {
@@ -23,7 +22,6 @@ export function create(_host, send) {
   }
 
   function attach() {
-    frame = null;
     for (const place of places) {
       if (!buttons.has(place))
         buttons.set(
@@ -38,7 +36,7 @@ export function create(_host, send) {
       figure.append(button);
     }
   }
-  const watcher = new MutationObserver(() => (frame ??= requestAnimationFrame(attach)));
+  const watcher = new MutationObserver(attach);
   watcher.observe(document.body, { childList: true, subtree: true });
 
   async function carryOut({ place, action }, answer) {
@@ -64,7 +62,6 @@ export function create(_host, send) {
     },
     destroy() {
       watcher.disconnect();
-      cancelAnimationFrame(frame);
       buttons.forEach((button) => button.remove());
     },
   };

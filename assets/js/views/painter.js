@@ -8,11 +8,13 @@ const SMALLEST = 14; // pixels a cell; a longer text scrolls
 const LARGEST = 46;
 const SPACE = { width: 480, height: 318 };
 const MARGINS = 134; // pixels that the labels take from the width
+const SPARE = 12; // cells that are drawn beyond each edge of the view
 const HELP = "Drag to hide or show cells. Click a word at the top to hide its column.";
 const KEY_HELP = "Arrows move, Space flips, Shift+arrows paint, Delete hides the column.";
 
 export function create(host, send) {
   let scene, size;
+  let drawn; // for queries and keys, [from, to]: a long text has too many cells to draw them all
   let cursor = [0, 0];
   let stroke = null; // { show, cells }: drawn at once, and sent when it ends
 
@@ -24,14 +26,8 @@ export function create(host, send) {
   });
   const [queries, keys, ring] = [".queries", ".keys", ".ring"].map((name) => el(name));
   const status = el("small.how", { "aria-live": "polite" }, HELP);
-  const sheet = el(
-    ".sheet",
-    {},
-    el(".corner", {}, "query ↓ key →"),
-    keys,
-    queries,
-    el(".cells", {}, canvas, ring),
-  );
+  const cells = el(".cells", {}, canvas, ring);
+  const sheet = el(".sheet", {}, el(".corner", {}, "query ↓ key →"), keys, queries, cells);
   const legends = [
     legend("sequential", "0", "1", "mean weight in these heads"),
     legend("hidden", "", "", "hidden"),
@@ -46,7 +42,7 @@ export function create(host, send) {
     cell.map((at, axis) => Math.max(0, Math.min(scene.weights.shape[axis] - 1, at)));
 
   function under({ clientX, clientY }) {
-    const { left, top } = canvas.getBoundingClientRect();
+    const { left, top } = cells.getBoundingClientRect();
     const onScreen = size * canvas.currentCSSZoom;
     return within([clientY - top, clientX - left].map((offset) => Math.floor(offset / onScreen)));
   }
@@ -146,33 +142,63 @@ export function create(host, send) {
     const across = Math.min(SPACE.width, host.clientWidth - MARGINS);
     const fits = Math.floor(Math.min(SPACE.height / height, across / width));
     size = Math.max(SMALLEST, Math.min(LARGEST, fits));
-    const sharpness = height * width > 4096 ? 1 : Math.max(2, devicePixelRatio); // for zoom
-    Object.assign(canvas, { width: width * size * sharpness, height: height * size * sharpness });
-    canvas.style.width = `${width * size}px`;
-    sheet.style.setProperty("--size", `${size}px`);
-    queries.replaceChildren(
-      ...scene.queries.map((label, at) => el("span.token", {}, label, el("small", {}, at))),
-    );
-    const heading = (label, key) => el("i.name", { onclick: () => hideColumn(key) }, label);
-    keys.replaceChildren(...scene.keys.map((label, key) => el("span", {}, heading(label, key))));
-
-    const { fontFamily } = getComputedStyle(host);
-    const context = canvas.getContext("2d");
-    context.scale(sharpness, sharpness);
-    Object.assign(context, {
-      font: `13px ${fontFamily}`,
-      textAlign: "center",
-      textBaseline: "middle",
-      strokeStyle: "#8c91a5",
-    });
-    scene.weights.data.forEach((value, i) =>
-      drawCell([Math.floor(i / width), i % width], value, true),
-    );
+    for (const [name, value] of Object.entries({ size: `${size}px`, height, width })) {
+      sheet.style.setProperty(`--${name}`, value);
+    }
     if (another && sheet.scrollHeight > sheet.clientHeight) {
       cursor = [height - 1, width - 1]; // the end of a long text, where the answer comes from
       sheet.scrollTo(sheet.scrollWidth, sheet.scrollHeight);
     }
+    draw();
     point(within(cursor));
   }
+
+  function inView(spare) {
+    const starts = [sheet.scrollTop, sheet.scrollLeft];
+    const lengths = [sheet.clientHeight, sheet.clientWidth];
+    return scene.weights.shape.map((count, axis) => [
+      Math.max(0, Math.floor(starts[axis] / size) - spare),
+      Math.min(count, Math.ceil((starts[axis] + lengths[axis]) / size) + spare),
+    ]);
+  }
+
+  function draw() {
+    drawn = inView(SPARE);
+    const [rows, columns] = drawn.map(([from, to]) => [...Array(to).keys()].slice(from));
+    const query = (at) => el("span.token", {}, scene.queries[at], el("small", {}, at));
+    const key = (at) =>
+      el("span", {}, el("i.name", { onclick: () => hideColumn(at) }, scene.keys[at]));
+    queries.replaceChildren(...rows.map(query));
+    keys.replaceChildren(...columns.map(key));
+
+    const [top, left] = drawn.map(([from]) => from * size);
+    const [width, height] = [columns.length * size, rows.length * size];
+    const sharpness = Math.max(2, devicePixelRatio); // for zoom
+    Object.assign(canvas, { width: width * sharpness, height: height * sharpness });
+    canvas.style.cssText = `width: ${width}px; top: ${top}px; left: ${left}px`;
+    [queries.style.paddingTop, keys.style.paddingLeft] = [`${top}px`, `${left}px`];
+
+    const context = canvas.getContext("2d");
+    context.scale(sharpness, sharpness);
+    context.translate(-left, -top);
+    Object.assign(context, {
+      font: `13px ${getComputedStyle(host).fontFamily}`,
+      textAlign: "center",
+      textBaseline: "middle",
+      strokeStyle: "#8c91a5",
+    });
+    for (const cell of rows.flatMap((row) => columns.map((column) => [row, column]))) {
+      if (stroke?.cells.has(flat(cell))) paint(cell);
+      else drawCell(cell, weight(cell), true);
+    }
+  }
+
+  function keepUp() {
+    const outside = ([from, to], axis) => from < drawn[axis][0] || to > drawn[axis][1];
+    if (drawn && inView(0).some(outside)) draw();
+  }
+  sheet.onscroll = keepUp;
+  new ResizeObserver(keepUp).observe(sheet);
+
   return { update, destroy: hideTooltip };
 }

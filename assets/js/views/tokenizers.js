@@ -1,17 +1,19 @@
 // One text through every tokenizer. Pointing at a token lights the same characters in every row.
 
-import { el, hideTooltip, redraw } from "../dom.js";
+import { el, hideTooltip, patch, redraw } from "../dom.js";
 import { bar } from "../paint.js";
 
 const KINDS = { bytes: "bytes of one character", special: "special", unknown: "unknown" };
+const AT_A_TIME = 48; // boxes; a long text has thousands, and a row shows about forty
 
 export function create(host, send) {
   const [table, detail] = [el(".card.table"), el(".card.detail")];
-  let spans = [];
+  const spans = new WeakMap(); // of characters, by button
   host.append(table, detail);
 
   function light([from, to] = [0, 0]) {
-    for (const [button, [start, stop]] of spans) {
+    for (const button of table.querySelectorAll(".under")) {
+      const [start, stop] = spans.get(button);
       button.classList.toggle("lit", start < to && from < stop);
     }
   }
@@ -32,7 +34,7 @@ export function create(host, send) {
       },
       String(token[under]),
     );
-    spans.push([button, token.span]);
+    spans.set(button, token.span);
     return button;
   }
 
@@ -48,13 +50,19 @@ export function create(host, send) {
           group.tokens.map((token) => tokenButton(row, group, token, scene)),
         ),
       );
+    const boxes = el(".boxes", { "data-of": row.name });
     const more = row.more > 0 && el("span.quiet", {}, `and ${row.more} more`);
+    const before = table.querySelector(`[data-of="${CSS.escape(row.name)}"]`);
+    const makers = [...row.groups.map((group) => () => box(group)), ...(more ? [() => more] : [])];
+    fillAsScrolled(boxes, makers, before?.children.length || AT_A_TIME);
+    const top = before?.scrollTop;
+    if (top) queueMicrotask(() => (boxes.scrollTop = top));
     return el(
       ".row",
       {},
       name(row, row.about),
       el(".total", {}, el("b", {}, row.total), bar(row.share)),
-      el(".boxes", {}, row.groups.map(box), more),
+      boxes,
     );
   }
 
@@ -69,20 +77,32 @@ export function create(host, send) {
 
   return {
     update(scene) {
-      const scrolled = [...table.querySelectorAll(".boxes")].map((boxes) => boxes.scrollTop);
-      spans = [];
-      redraw(
-        table,
-        el("p.sentence", {}, scene.sentence),
-        heads(),
-        scene.rows.map((row) => reading(row, scene)),
-        scene.missing.map(absent),
-      );
-      table.querySelectorAll(".boxes").forEach((boxes, i) => (boxes.scrollTop = scrolled[i] ?? 0));
-      redraw(detail, scene.picked && closeUp(scene.picked));
+      const { sentence, under, picked, attempt } = scene;
+      const choice = (row) => picked?.of === row.name && picked.position;
+      patch(table, [
+        [sentence, () => el("p.sentence", {}, sentence)],
+        ["heads", heads],
+        ...scene.rows.map((row) => [[row, under, choice(row)], () => reading(row, scene)]),
+        ...scene.missing.map((row) => [[row, attempt], () => absent(row)]),
+      ]);
+      redraw(detail, picked && closeUp(picked));
     },
     destroy: hideTooltip,
   };
+}
+
+// Makes the first few children, and more whenever the last one comes near the view.
+function fillAsScrolled(box, makers, first) {
+  const watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && add(AT_A_TIME), {
+    root: box,
+    rootMargin: "10px",
+  });
+  function add(count) {
+    watcher.disconnect();
+    box.append(...makers.splice(0, count).map((make) => make()));
+    if (makers.length) watcher.observe(box.lastChild);
+  }
+  add(first);
 }
 
 function heads() {

@@ -1,7 +1,11 @@
 """Many heads as small pictures: all of them by block, or the best at a job."""
 
+from torch import Tensor
+
+import transformer_core as tc
 from pages.ui.attention.focus import Focus
 from pages.ui.canvas import Scene
+from pages.ui.remembering import remembered
 from transformer_core.analysis.heads import attention, head_scores
 from transformer_core.analysis.heads.head_scores import Ranked
 from transformer_core.wording import counted, percent
@@ -26,18 +30,14 @@ def grid(focus: Focus) -> Scene:
     return {
         "title": f"All {counted(len(heads.layers) * config.n_heads, 'head')}",
         "sentence": f"{first} {percent(share)} of the weight.",
-        "pictures": attention.overview(
-            heads, SIDE, focus.weighting, without_first=focus.without_first
-        ),
+        "pictures": _pictures(focus, SIDE),
         "group": config.group_size,
         "stretched": _stretched(focus),
     }
 
 
 def ranked(focus: Focus, job: str, ranking: list[Ranked]) -> Scene:
-    pictures = attention.overview(
-        focus.heads, LARGER_SIDE, focus.weighting, without_first=focus.without_first
-    )
+    pictures = _pictures(focus, LARGER_SIDE)
     best, median = ranking[0], ranking[len(ranking) // 2]
     return {
         "job": job,
@@ -53,6 +53,21 @@ def ranked(focus: Focus, job: str, ranking: list[Ranked]) -> Scene:
         "scores": _by_place(ranking),
         "note": f"Mean of {head_scores.DRAWS} texts of random words said twice, with no edits.",
     }
+
+
+def _pictures(focus: Focus, side: int) -> Tensor:
+    heads = focus.heads
+    return _overview(
+        heads.trace, heads.stack, heads.cross, side, focus.weighting, focus.without_first
+    )
+
+
+@remembered
+def _overview(
+    trace: tc.Trace, stack: str, cross: bool, side: int, stage: str, without_first: bool
+) -> Tensor:
+    heads = attention.Heads(trace, stack, cross)
+    return attention.overview(heads, side, stage, without_first=without_first)
 
 
 def _by_place(ranking: list[Ranked]) -> list[list[Scene]]:

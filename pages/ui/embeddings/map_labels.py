@@ -1,4 +1,4 @@
-"""Keeping a map's labels apart. Plotly lets them collide, and clusters are the point."""
+"""Keeping a map's labels apart. Clusters are the point, and there they would collide."""
 
 import math
 from collections.abc import Sequence

@@ -23,6 +23,7 @@ MOST_WORDS = 80
 MOST_COMPARED = 3
 NEAREST = 9
 LONGEST_NAME = 16  # characters
+MAPS = ("word_map_trained", "word_map_random")
 
 
 class Question(NamedTuple):
@@ -34,10 +35,12 @@ class Question(NamedTuple):
 
 
 def options(model: tc.Model) -> Question:
-    for view in ("prompt_tokens", "near_trained", "near_random"):
+    for view in ("prompt_tokens", "near_trained", "near_random", *MAPS):
         match canvas.event(view):
             case {"id": int(clicked)} if 0 <= clicked < model.config.vocab_size:
                 link.change(**{"embeddings.word": neighbours.typed_as(model, clicked)})
+            case {"word": str(clicked)}:
+                link.change(**{"embeddings.word": clicked})
     word = fields.text("Word", "embeddings.word", "hot", width=130)
     compared = fields.text("Compare with", "embeddings.compare", "cold soup", width=170).split()
     axes = controls.segments(

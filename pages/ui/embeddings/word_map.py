@@ -1,4 +1,4 @@
-"""Words as a Plotly scatter in two or three dimensions."""
+"""Words as a scatter: flat, or in three dimensions with Plotly."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import heat_map, link
+from pages.ui import canvas, heat_map
 from pages.ui.embeddings import map_labels
 from pages.ui.embeddings.map_labels import Point
 
@@ -37,37 +37,33 @@ class Mark(NamedTuple):
 
 
 def show(points: list[list[float]], marks: list[Mark], key: str) -> None:
-    """On the flat map, a click on a point chooses its word."""
-    key = f"word_map_{key}"
-
-    def choose() -> None:
-        clicked = [point.get("point_index") for point in st.session_state[key].selection.points]
-        words = [mark.word for index, mark in enumerate(marks) if index in clicked]
-        link.change(**({"embeddings.word": words[0]} if words else {}))
-
-    figure = _flat(points, marks) if len(points[0]) == 2 else _solid(points, marks)
+    """On the flat map, a click on a point sends its `word`."""
+    if len(points[0]) == 2:
+        canvas.draw("word_map", {"words": _flat(points, marks)}, key=f"word_map_{key}")
+        return
+    figure = _solid(points, marks)
     figure["layout"] |= {"height": HEIGHT, "margin": dict.fromkeys("lrtb", 0)}
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "autoScale2d"]}
-    st.plotly_chart(figure, key=key, on_select=choose, selection_mode="points", config=config)
+    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
+    st.plotly_chart(figure, key=f"word_map_{key}", config=config)
 
 
-def _flat(points: list[list[float]], marks: list[Mark]) -> dict[str, Any]:
+def _flat(points: list[list[float]], marks: list[Mark]) -> list[canvas.Scene]:
+    """Each place is a share of the way across and down; its label is some pixels from it."""
     across, up = zip(*points, strict=True)
-    (left, right), (bottom, top) = _range(across, 0.17), _range(up, 0.1)
-    pixels = [(x * ROOM[0] / _extent(across), -y * ROOM[1] / _extent(up)) for x, y in points]
-    dots = _dots(marks, size=8) | {"type": "scatter", "mode": "markers", "x": across, "y": up}
-    layout = {
-        "xaxis": {"visible": False, "range": [left, right]},
-        "yaxis": {"visible": False, "range": [bottom, top]},
-        "annotations": _labels(points, pixels, marks),
-    }
-    return {"data": [dots | {"unselected": {"marker": {"opacity": 1}}}], "layout": layout}
+    left, top = min(across), max(up)
+    places = [((x - left) / _extent(across), (top - y) / _extent(up)) for x, y in points]
+    pixels = [(x * ROOM[0], y * ROOM[1]) for x, y in places]
+    offsets = map_labels.offsets(pixels, [mark.label for mark in marks])
+    return [
+        mark._asdict() | {"at": place, "offset": offset, "colour": mark.colour, "symbol": symbol}
+        for mark, place, offset, symbol in zip(marks, places, offsets, _symbols(marks), strict=True)
+    ]
 
 
 def _solid(points: list[list[float]], marks: list[Mark]) -> dict[str, Any]:
     """Without perspective, so that it is known where each point starts out on the screen."""
     along = dict(zip("xyz", zip(*points, strict=True), strict=True))
-    ranges = {name: _range(values, 0.05) for name, values in along.items()}
+    ranges = {name: _range(values) for name, values in along.items()}
     axis = {"title": {"text": ""}, "showticklabels": False, "showspikes": False}
     axis |= {"gridcolor": UNGROUPED, "zeroline": False}
     eye = math.sin(TURN), math.cos(TURN), math.tan(TILT)
@@ -81,7 +77,7 @@ def _solid(points: list[list[float]], marks: list[Mark]) -> dict[str, Any]:
         },
         "annotations": _labels(points, pixels, marks),
     }
-    dots = _dots(marks, size=7) | along | {"type": "scatter3d", "mode": "markers"}
+    dots = _dots(marks) | along | {"type": "scatter3d", "mode": "markers"}
     return {"data": [dots], "layout": {"scene": scene}}
 
 
@@ -97,19 +93,23 @@ def _labels(
 ) -> list[dict[str, Any]]:
     offsets = map_labels.offsets(pixels, [mark.label for mark in marks])
     return [
-        dict(zip("xyz", point, strict=False))
+        dict(zip("xyz", point, strict=True))
         | {"ax": dx, "ay": dy, "text": mark.text, "borderpad": 0}
         | {"font": {"color": mark.colour, "size": 13}, "arrowcolor": mark.colour, "arrowwidth": 0.5}
         for point, (dx, dy), mark in zip(points, offsets, marks, strict=True)
     ]
 
 
-def _dots(marks: list[Mark], size: int) -> dict[str, Any]:
+def _symbols(marks: list[Mark]) -> list[str]:
     symbols = dict(zip(dict.fromkeys(mark.colour for mark in marks), cycle(SYMBOLS), strict=False))
+    return ["diamond" if mark.chosen else symbols[mark.colour] for mark in marks]
+
+
+def _dots(marks: list[Mark]) -> dict[str, Any]:
     marker = {
         "color": [mark.colour for mark in marks],
-        "size": [size + 5 * mark.chosen for mark in marks],
-        "symbol": ["diamond" if mark.chosen else symbols[mark.colour] for mark in marks],
+        "size": [7 + 5 * mark.chosen for mark in marks],
+        "symbol": _symbols(marks),
         "opacity": 1,
         "line": {"width": 0},
     }
@@ -121,6 +121,6 @@ def _extent(values: Sequence[float]) -> float:
     return max(values) - min(values) or 1
 
 
-def _range(values: Sequence[float], margin: float) -> tuple[float, float]:
-    room = margin * _extent(values)
+def _range(values: Sequence[float]) -> tuple[float, float]:
+    room = 0.05 * _extent(values)
     return min(values) - room, max(values) + room

@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import canvas, charts, figures, layout, palette
+from pages.ui.remembering import remembered
 from pages.ui.residual import exports, table
 from pages.ui.residual.place import NAMES, Place
 from transformer_core.analysis.residual import stream
@@ -17,6 +18,8 @@ CHART = {True: 215, False: 152}  # pixels, by norm_first: a norm after the add t
 STRIP = 64  # values of each vector
 COLOURS = {"Attention": palette.WEIGHT, "Cross-attention": "#1a9e8f", "MLP": "#e09a2c"}
 SHORT = {"Attention": "attn", "Cross-attention": "cross", "MLP": "MLP"}
+
+_relative_updates, _adds_up = remembered(stream.relative_updates), remembered(stream.adds_up)
 
 
 def show(place: Place) -> None:
@@ -31,7 +34,7 @@ def show(place: Place) -> None:
 
 
 def _updates(place: Place, every: list[Sublayer]) -> None:
-    sizes = stream.relative_updates(place.trace, place.stack).tolist()
+    sizes = _relative_updates(place.trace, place.stack).tolist()
 
     def cell(index: int, row: int) -> table.Cell:
         size, one = sizes[row][index], every[index]
@@ -61,7 +64,7 @@ def _one_block(place: Place, sublayers: list[Sublayer]) -> None:
     for one in sublayers:
         lines.append(("+", NAMES[one.part], one.update))
         lines.append(
-            ("=", "sum", one.after) if stream.adds_up(trace, one) else ("≠", "edited", one.after)
+            ("=", "sum", one.after) if _adds_up(trace, one) else ("≠", "edited", one.after)
         )
         if not trace.model.config.norm_first:
             lines.append(("→", "after norm", f"{one.norm}_out"))
@@ -85,7 +88,7 @@ def _one_block(place: Place, sublayers: list[Sublayer]) -> None:
 
 
 def _block_sentence(place: Place, sublayers: list[Sublayer], before: float, after: float) -> str:
-    if not all(stream.adds_up(place.trace, one) for one in sublayers):
+    if not all(_adds_up(place.trace, one) for one in sublayers):
         how = "An edit breaks the sum here"
     elif place.trace.model.config.norm_first:
         how = "Each answer is added, value by value"

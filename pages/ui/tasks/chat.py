@@ -6,7 +6,7 @@ import transformer_core as tc
 from pages.ui import downloads, figures, layout, link, notices, selection, switching
 from pages.ui.tasks import examples, exports, shared
 from transformer_core.analysis.writing.completion import LONGEST_REPLY, Completion, complete
-from transformer_core.chat import as_chat
+from transformer_core.chat import as_chat, can_chat
 from transformer_core.checkpoints.catalogue import CATALOGUE, Entry
 from transformer_core.checkpoints.download import on_disk
 from transformer_core.runtime import settings
@@ -16,7 +16,7 @@ TWINS = (CATALOGUE["smollm2"], CATALOGUE["smollm2-instruct"])  # before post-tra
 
 
 def suits(model: tc.Model) -> bool:
-    return model.entry in TWINS or (selection.can_chat(model) and model.config.generates)
+    return model.entry in TWINS or (can_chat(model.vocabulary) and model.config.generates)
 
 
 def examples_for(model: tc.Model) -> examples.Cases:
@@ -55,7 +55,7 @@ def _answer(entry: Entry, text: str, whole: str) -> tuple[str, Completion]:
     model, templated = tc.load(entry), whole != text
     prompt = shared.prepared(model, model.prompt(whole))
     done = complete(model, prompt, LONGEST_REPLY, settings.max_tokens())
-    chats = selection.can_chat(model)
+    chats = can_chat(model.vocabulary)
     name = (
         f"{entry.title}{'' if chats else ' base'} {'with' if templated else 'without'} the template"
     )

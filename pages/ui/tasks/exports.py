@@ -10,7 +10,7 @@ from pages.ui.canvas import Scene
 from pages.ui.figures import Numbers
 from transformer_core.analysis.tasks import cues, rewriting, shots, verdicts
 from transformer_core.analysis.writing.completion import Completion, complete
-from transformer_core.chat import as_chat
+from transformer_core.chat import as_chat, can_chat
 from transformer_core.exporting import runs, snippets
 from transformer_core.exporting.runs import Run
 from transformer_core.exporting.tables import Table, placed, token
@@ -93,7 +93,7 @@ def alignment(done: Completion, head: rewriting.Head | None, drawn: Scene) -> Nu
 def reply(done: Completion, title: str, text: str, whole: str) -> Numbers:
     rows = exports.tokens(done.trace, done.ids)
     table = Table("token", rows, ["id"], done.ids)
-    own = text != whole and selection.can_chat(done.trace.model)
+    own = text != whole and can_chat(done.trace.model.vocabulary)
     shown = text if own else whole
     return _of_completion(done, shown, {}, title, table, "values = done.ids", chat=own)
 

@@ -1,7 +1,11 @@
 """The map: the whole model from left to right, with one block opened up."""
 
+from torch import Tensor
+
+import transformer_core as tc
 from pages.ui import bars
 from pages.ui.canvas import Scene
+from pages.ui.remembering import remembered
 from pages.ui.walkthrough.focus import Focus, short_name
 from transformer_core.analysis.prediction import best_span, output_position, predict
 from transformer_core.analysis.stacks import depths, in_stack, last_stack
@@ -46,7 +50,7 @@ SQUARES = {
 def diagram(focus: Focus) -> Scene:
     trace, config = focus.trace, focus.trace.model.config
     rows, ids = window(len(focus.rows), focus.row, ROWS), trace.ids_of(focus.step.stack)
-    pattern = trace[focus.name(f"{focus.attention}.pattern")]
+    pattern = focus.name(f"{focus.attention}.pattern")
     shared = f"key/value head {focus.place('kv_head')}" * (config.group_size > 1)
     return {
         "rows": [{"at": p, "label": focus.rows[p], "id": ids[p]} for p in rows],
@@ -56,8 +60,8 @@ def diagram(focus: Focus) -> Scene:
         "key": focus.key,
         "head": focus.head,
         "headNote": shared,
-        "heads": thumbnails(pattern, THUMBNAIL),
-        "weights": pattern[focus.head, focus.row],
+        "heads": _thumbnails(trace, pattern),
+        "weights": trace.read(pattern, (focus.head, focus.row)),
         "cross": focus.attention == "cross_attn",
         "ids": in_stack(config, focus.step.stack, "ids"),
         "stacks": _stacks(focus),
@@ -151,19 +155,19 @@ def _column(focus: Focus, zone: str, title: str, steps: list[Step]) -> Scene:
     heads = [focus.place(axis) or 0 for axis in step.axes if axis in ("head", "kv_head")]
 
     # `cell` has "row" and "col" where the pointer decides; a class head has one vector in all.
-    first = rows.start
+    first, strip = rows.start, range(STRIP)
     if square:
         cell = [*heads, "row", "col"]
-        values = as_drawn(trace, step.name, (focus.head, slice(rows.start, rows.stop)))
+        values, limit = _excerpt(trace, step.name, focus.head, rows)
     elif len(shape) == 1:
-        cell, values = ["col"], trace.read(step.name, (slice(STRIP),))[None]
-        first = output_position(trace)
+        cell, first = ["col"], output_position(trace)
+        values, limit = _excerpt(trace, step.name, strip)
     elif step.in_head:
-        cell, values = ["row", "col"], trace.read(step.name, (focus.row, slice(STRIP)))[None]
-        first = focus.row
+        cell, first = ["row", "col"], focus.row
+        values, limit = _excerpt(trace, step.name, focus.row, strip)
     else:
         cell = ["row", *heads, "col"]
-        values = trace.read(step.name, (slice(rows.start, rows.stop), *heads, slice(STRIP)))
+        values, limit = _excerpt(trace, step.name, rows, *heads, strip)
     size = "query × key" if square else f"{shape[0] if shape[0] < 10 else ''}×{shape[-1]}"
     if title == "Encoder" and len(rows) < len(labels):
         size = f"{len(rows)} of {len(labels)} rows"
@@ -176,7 +180,7 @@ def _column(focus: Focus, zone: str, title: str, steps: list[Step]) -> Scene:
         "cell": cell,
         "first": first,
         "values": values,
-        "limit": 1.0 if step.kind == "pattern" else colour_limit(values),
+        "limit": limit,
         "sequential": step.kind == "pattern",
         "square": square,
         "more": not square and shape[-1] > STRIP,
@@ -185,6 +189,20 @@ def _column(focus: Focus, zone: str, title: str, steps: list[Step]) -> Scene:
         or steps[0].kind in ("pos_embed", "sinusoid", "attn_add", "mlp_add"),
         "skip": steps[0].inputs[0] if steps[0].kind in ("attn_add", "mlp_add") else None,
     }
+
+
+@remembered
+def _excerpt(trace: tc.Trace, name: str, *index: int | range) -> tuple[Tensor, float]:
+    """A few rows of a tensor, and the size that gets full colour."""
+    slices = (slice(at.start, at.stop) if isinstance(at, range) else at for at in index)
+    values = as_drawn(trace, name, tuple(slices))
+    limit = 1.0 if trace.step(name).kind == "pattern" else colour_limit(values)
+    return values.view(-1, values.shape[-1]), limit
+
+
+@remembered
+def _thumbnails(trace: tc.Trace, pattern: str) -> Tensor:
+    return thumbnails(trace.view(pattern), THUMBNAIL)
 
 
 def _output(focus: Focus) -> Scene:

@@ -7,6 +7,7 @@ import streamlit as st
 
 import transformer_core as tc
 from pages.ui import canvas, controls, editing, figures, link, notices
+from pages.ui.remembering import remembered
 from pages.ui.what_if import exports, scope
 from transformer_core.analysis.heads.attention import Heads
 from transformer_core.analysis.summaries import mean_weights
@@ -21,6 +22,8 @@ PRESETS = {
     "hide": ("Hide {}", "Hide the token at position N from all the others."),
 }
 REPLACING = ("causal", "full", "prefix")
+
+_mean_weights = remembered(mean_weights)
 
 
 def tools(model: tc.Model, longest: int) -> tuple[scope.Site, dict[str, Any]]:
@@ -62,7 +65,7 @@ def painter(trace: tc.Trace, site: scope.Site, where: dict[str, Any]) -> None:
     vocabulary, heads = trace.model.vocabulary, Heads(trace, site.stack, site.cross)
     names = [heads.name(layer, "pattern") for layer in layers]
     scene: canvas.Scene = {
-        "weights": mean_weights(trace, names, where["heads"]),
+        "weights": _mean_weights(trace, tuple(names), where["heads"]),
         "queries": vocabulary.labels(heads.query_ids),
         "keys": vocabulary.labels(heads.key_ids),
     }

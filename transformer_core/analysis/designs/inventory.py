@@ -1,5 +1,7 @@
 """What is known about a model on disk without loading its weights."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from transformer_core.checkpoints import download
@@ -20,7 +22,12 @@ def stored(entry: Entry) -> Stored | None:
     if not (folder := download.on_disk(entry)):
         return None
     used = ["config.json", *download.TOKENIZERS, *download.SETTINGS, *download.weight_files(folder)]
-    nbytes = sum((folder / name).stat().st_size for name in used if (folder / name).is_file())
+    files = [(folder / name).stat() for name in used if (folder / name).is_file()]
+    return _read(folder, sum(file.st_size for file in files), *(file.st_mtime_ns for file in files))
+
+
+@lru_cache(maxsize=64)
+def _read(folder: Path, nbytes: int, *_changed_at: int) -> Stored:
     try:
         return Stored(nbytes, Checkpoint(folder).config)
     except InputError as error:

@@ -1,5 +1,7 @@
 """Where a model's parameters are. Counting builds it on the meta device, which takes no memory."""
 
+from functools import lru_cache
+
 from transformer_core.checkpoints.reading import weight_sizes
 from transformer_core.model import Config
 
@@ -19,6 +21,7 @@ def total(config: Config) -> int:
     return sum(weight_sizes(config).values())
 
 
+@lru_cache(maxsize=64)
 def by_part(config: Config) -> dict[str, int]:
     counts = dict.fromkeys(IN_ORDER, 0)
     for name, count in weight_sizes(config).items():

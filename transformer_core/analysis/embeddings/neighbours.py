@@ -18,6 +18,7 @@ from torch.nn import functional as F
 from transformer_core.errors import InputError
 from transformer_core.loaded import Model
 from transformer_core.model.linear import linear
+from transformer_core.runtime.cores import on_all_cores
 
 BLOCK = 128  # rows that are made at a time, so that no table is ever copied whole
 LONGEST_WORD = 40  # characters
@@ -72,6 +73,7 @@ class TrainedTable:
         """A word of several tokens gets the mean of their rows."""
         return ((self.weights[list(word)].mean(0) - self.mean) / self.spread).cpu()
 
+    @on_all_cores
     @torch.no_grad()
     def cosines(self, word: Word) -> Tensor:
         """With every token. The standardising moves onto the word, so the table is only read."""
@@ -138,6 +140,7 @@ def among_their_own(vectors: Tensor, groups: Sequence[int]) -> int:
     return sum(i != j and groups[i] == groups[j] for i, j in enumerate(closest))
 
 
+@on_all_cores
 def _measure(weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Each feature's mean and spread, and each row's length once it is standardised."""
     blocks, mean = weights.split(BLOCK), weights.mean(0)

@@ -120,7 +120,8 @@ def telling(heads: Heads, layer: int | None = None) -> tuple[int, int, int]:
     worth = torch.where(torch.tensor(words, device=heads.trace.model.device), 1, 1e-4)
     layers = heads.layers if layer is None else [layer]
     queries = slice(0, None) if heads.cross else slice(query, query + 1)
-    best = torch.stack([(heads.at(one)[:, queries] * worth).amax(dim=-1) for one in layers])
+    rows = (heads.trace.view(heads.name(one, "pattern"))[:, queries] for one in layers)
+    best = torch.stack([(weights * worth).amax(dim=-1) for weights in rows])
     place, head = divmod(int(best.mean(dim=-1).argmax()), best.shape[1])  # [layer, head, query]
     return layers[place], head, queries.start + int(best[place, head].argmax())
 
@@ -136,7 +137,8 @@ def row_shares(values: Tensor) -> Tensor:
 
 
 def mean_first_share(heads: Heads) -> float:
-    return sum(first_share(heads.at(layer)) for layer in heads.layers) / len(heads.layers)
+    patterns = [heads.trace.view(heads.name(layer, "pattern")) for layer in heads.layers]
+    return sum(map(first_share, patterns)) / len(patterns)
 
 
 def second_text_start(heads: Heads) -> int | None:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from transformer_core.analysis.stacks import last_stack, streams
 from transformer_core.model import NO_TAP
+from transformer_core.runtime.cores import on_all_cores
 from transformer_core.tracing.passes import Pass
 from transformer_core.tracing.trace import Trace
 
@@ -33,6 +34,7 @@ class Reading(NamedTuple):
 _READINGS: WeakKeyDictionary[Pass, dict[int, Reading]] = WeakKeyDictionary()
 
 
+@on_all_cores
 @torch.inference_mode()
 def lens_logits(trace: Trace, positions: list[int]) -> Tensor:
     """[level, position, answer]. A classifier or a span finder has one answer for the text.

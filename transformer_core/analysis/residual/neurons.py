@@ -8,6 +8,7 @@ from torch import Tensor
 from transformer_core.analysis.residual.attribution import obstacle
 from transformer_core.analysis.stacks import in_stack, last_stack
 from transformer_core.model.linear import linear
+from transformer_core.runtime.cores import on_all_cores
 from transformer_core.tracing.trace import Trace
 
 
@@ -27,6 +28,7 @@ def strongest(trace: Trace, stack: str, layer: int, position: int, count: int) -
     return Strongest(top.indices.tolist(), every[:, top.indices].T, share, positive)
 
 
+@on_all_cores
 @torch.inference_mode()
 def favoured_tokens(
     trace: Trace, stack: str, layer: int, position: int, neurons: list[int], count: int = 3

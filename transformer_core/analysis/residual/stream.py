@@ -50,7 +50,7 @@ def sublayers(config: Config, stack: str) -> list[Sublayer]:
 
 def vectors(trace: Trace, names: list[str], position: int) -> Tensor:
     """[name, d_model]: one token's vector in each of these tensors."""
-    return torch.stack([trace.read(name, (position,)) for name in names]).cpu()
+    return torch.stack([trace.view(name)[position] for name in names]).cpu()
 
 
 def lengths_at(trace: Trace, names: list[str], position: int) -> list[float]:
@@ -59,7 +59,9 @@ def lengths_at(trace: Trace, names: list[str], position: int) -> list[float]:
 
 def lengths(trace: Trace, names: list[str]) -> Tensor:
     """[pos, name]: the length of each token's vector in each of these tensors."""
-    return torch.stack([trace[name].norm(dim=-1) for name in names], dim=1).cpu()
+    return torch.stack(
+        [trace.view(name).square().sum(dim=-1).sqrt() for name in names], dim=1
+    ).cpu()
 
 
 def relative_updates(trace: Trace, stack: str) -> Tensor:
@@ -71,8 +73,8 @@ def relative_updates(trace: Trace, stack: str) -> Tensor:
 
 def adds_up(trace: Trace, sublayer: Sublayer) -> bool:
     """An edit, such as cutting the residual connection, can make this false."""
-    total = trace[sublayer.before] + trace[sublayer.update]
-    return torch.allclose(total, trace[sublayer.after], rtol=1e-4, atol=1e-5)
+    total = trace.view(sublayer.before) + trace.view(sublayer.update)
+    return torch.allclose(total, trace.view(sublayer.after), rtol=1e-4, atol=1e-5)
 
 
 def norm_stages(trace: Trace, norm: str) -> list[Spread]:

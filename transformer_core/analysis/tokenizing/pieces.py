@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tokenizers import Encoding
@@ -10,7 +11,7 @@ from tokenizers import Encoding
 from transformer_core.errors import within_length
 from transformer_core.tokens import BLANK, Vocabulary
 
-MOST_CHARACTERS = 20_000  # every tokenizer reads the text again at each click
+MOST_CHARACTERS = 20_000  # every tokenizer reads all of the text
 
 Kind = Literal["text", "bytes", "special", "unknown"]  # "bytes" are only part of a character
 
@@ -22,6 +23,7 @@ class Piece(NamedTuple):
     spelling: bytes  # in UTF-8; a special or unknown token has none
 
 
+@lru_cache(maxsize=32)
 def cut(vocabulary: Vocabulary, text: str) -> list[Piece]:
     """The tokens that a model would read, special ones included."""
     within_length(text, MOST_CHARACTERS)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
-from transformer_core.chat import as_chat
+from transformer_core.chat import as_sent
 from transformer_core.checkpoints.catalogue import Entry
 from transformer_core.checkpoints.download import on_disk
 from transformer_core.editing import codec
@@ -50,8 +50,7 @@ class Link(dict[str, str]):
     def prompt(self, text: str | None = None) -> Prompt:
         """The link's text or another, as the pages would send it, but without the edits."""
         model, text = self.model, self["text"] if text is None else text
-        if "chat_template" in model.vocabulary.settings and self.get("chat") != "0":
-            text = as_chat(model.vocabulary, text)
+        text = as_sent(model.vocabulary, text, chat=self.get("chat") != "0")
         prompt = model.prompt(text, self.get("pair") or None, self.get("target") or None)
         return prompt.checked(model.config, settings.max_tokens())
 

@@ -76,6 +76,22 @@ def learn_tokenizer(objective: str, *samples: str) -> Tokenizer:
     return tokenizer
 
 
+@lru_cache(maxsize=16)
+def _short_lines(tokenizer: Tokenizer, text: str) -> Rows:
+    """The starts of the lines that are nearest to a probe's length. No two open alike."""
+    lines = dict.fromkeys(line.strip() for line in text.split("\n"))
+    encoded = {line: tokenizer.encode(line, add_special_tokens=False).ids for line in lines if line}
+
+    def misfit(line: str) -> tuple[bool, bool, int]:
+        spare = len(encoded[line]) - PROBE_TOKENS
+        return spare < -3, not line[0].isupper(), abs(spare)
+
+    by_opening: dict[int, list[int]] = {}
+    for line in sorted(encoded, key=misfit):
+        by_opening.setdefault(encoded[line][0], encoded[line][:PROBE_TOKENS])
+    return list(by_opening.values())[:PROBES]
+
+
 class TextCourse:
     """Stretches of one text. Those of a batch have one length, so no token is padding."""
 
@@ -98,17 +114,7 @@ class TextCourse:
     @cached_property
     def probes(self) -> list[Exercise]:
         """A few short held-out exercises, of one row each, to show and to watch."""
-        lines = dict.fromkeys(line.strip() for line in self.data.held_out[:CHUNK].split("\n"))
-        encoded = {line: self._ids(line) for line in lines if line}
-
-        def misfit(line: str) -> tuple[bool, bool, int]:
-            spare = len(encoded[line]) - PROBE_TOKENS
-            return spare < -3, not line[0].isupper(), abs(spare)
-
-        by_opening: dict[int, list[int]] = {}
-        for line in sorted(encoded, key=misfit):
-            by_opening.setdefault(encoded[line][0], encoded[line][:PROBE_TOKENS])
-        rows = list(by_opening.values())[:PROBES]
+        rows = _short_lines(self.tokenizer, self.data.held_out[:CHUNK])
         rng = Random(1)
         return [self.pose([row if len(row) > 1 else row * 2], rng) for row in rows]
 
@@ -143,16 +149,13 @@ class TextCourse:
         ids: list[int] = []
         for start in range(0, len(text), CHUNK):
             FOREGROUND.give_way()
-            ids += self._ids(text[start : start + CHUNK])
+            ids += self.tokenizer.encode(text[start : start + CHUNK], add_special_tokens=False).ids
         if len(ids) <= CONTEXT:
             raise InputError(
                 f"The text leaves only {len(ids)} tokens {purpose}, and a context of {CONTEXT} "
                 f"needs {CONTEXT + 1}. Use at least {CONTEXT // len(ids) + 1} times as much text."
             )
         return torch.tensor(ids)
-
-    def _ids(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text, add_special_tokens=False).ids
 
     def _specials(self, *tokens: str) -> list[int]:
         return [id_of(self.tokenizer, token) for token in tokens]
