@@ -36,7 +36,7 @@ class Funnel:
         """`ids[rank]`, without the time that sorting every id takes."""
         score = self.logits[rank]
         better = int((self.logits[:rank] > score).sum())
-        return int((self.scores == score).nonzero()[rank - better])
+        return int(np.flatnonzero(self.scores.numpy() == score.item())[rank - better])
 
     def draw(self, dart: float) -> int:
         """Lay the tokens' shares end to end from 0 to 1: the rank of the one that `dart` hits."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import NamedTuple
 
 import transformer_core as tc
@@ -12,7 +13,7 @@ from transformer_core import chat
 from transformer_core.analysis.comparison import blind_rows
 from transformer_core.checkpoints import download
 from transformer_core.checkpoints.catalogue import Entry, Example
-from transformer_core.prompt import Prompt
+from transformer_core.prompt import Prompt, make_prompt
 from transformer_core.runtime import settings, trained
 from transformer_core.runtime.traces import TRACES
 from transformer_core.wording import quoted
@@ -22,6 +23,7 @@ TIED_TO_THE_TEXT = dict.fromkeys(["made", "at", "row", "key", "col"])
 
 # A run asks for its model many times. Each run has a thread of its own, so this ends with it.
 _in_use: ContextVar[tuple[Entry, tc.Model] | None] = ContextVar("in_use", default=None)
+_encoded = lru_cache(maxsize=256)(make_prompt)  # and for its prompt, as does every later click
 
 
 class Made(NamedTuple):
@@ -89,20 +91,25 @@ def second_text() -> dict[str, str]:
 
 def typed_prompt() -> Prompt:
     """The prompt bar's text, before any generated tokens and without edits."""
-    chosen = model()
-    typed = chosen.prompt(as_sent(link.text("text")), **second_text())
+    chosen, text, second = model(), as_sent(link.text("text")), second_text()
+    typed = _encoded(chosen.config, chosen.vocabulary, text, second.get("pair"), second.get("target"))
     return typed.checked(chosen.config, settings.max_tokens())
 
 
 def made() -> list[Made]:
-    if not link.text("made") or not (config := model().config).generates:
+    if not (given := link.text("made")) or not (config := model().config).generates:
         return []
-    found = [re.fullmatch(r"(f?)([0-9]{1,9})", item) for item in link.text("made").split(".")]
-    tokens = [Made(int(match[2]), bool(match[1])) for match in found if match]
-    if len(tokens) < len(found) or max(token.id for token in tokens) >= config.vocab_size:
+    if not (tokens := _read_made(given, config.vocab_size)):
         link.complain("made", "is not a list of this model's token ids. Starting from the prompt.")
-        return []
-    return tokens
+    return list(tokens)
+
+
+@lru_cache(maxsize=64)
+def _read_made(given: str, vocab_size: int) -> tuple[Made, ...]:
+    """Nothing, unless every item is a token."""
+    found = [re.fullmatch(r"(f?)([0-9]{1,9})", item) for item in given.split(".")]
+    tokens = tuple(Made(int(match[2]), bool(match[1])) for match in found if match)
+    return tokens if len(tokens) == len(found) and max(tokens).id < vocab_size else ()
 
 
 def made_in_view() -> list[Made]:

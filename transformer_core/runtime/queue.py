@@ -70,33 +70,35 @@ class Queue:
                 if len(self._line) == self._expected:  # the last one is back
                     self._changed.notify_all()
             try:
-                if batch := self._wait(ticket):
-                    self._run(work, batch)
+                if self._wait(ticket):
+                    self._run(work, self._batch(ticket))
             finally:
                 self._leave(ticket)
         return ticket.outcome.result()
 
-    def _wait(self, ticket: Ticket) -> list[Ticket]:
-        """Until it is this ticket's turn, or another thread has run it."""
+    def _wait(self, ticket: Ticket) -> bool:
+        """Until it is this ticket's turn. False if another thread has run it instead."""
         arrived, remind = time.monotonic(), ON_WAIT.get()
         while True:
             with self._changed:
                 if ticket.outcome.done():
-                    return []
+                    return False
                 ahead = self._line.index(ticket) if ticket in self._line else 0
                 first = not self._runner and self._line[:1] == [ticket]
                 gathering = self._gather_until - time.monotonic()
                 if first and (len(self._line) >= self._expected or gathering <= 0):
                     self._runner = threading.current_thread()
-                    return self._batch()
+                    return True
                 self._changed.wait(gathering if first else REMIND_EVERY)
             if remind:
                 remind(ahead, time.monotonic() - arrived)
 
-    def _batch(self) -> list[Ticket]:
+    def _batch(self, first: Ticket) -> list[Ticket]:
         """The first in line, and others for whom padding costs less than a pass of their own."""
-        first, *others = self._line
+        if first.kind is not None:
+            TURNS.let_others_go_first()  # their pages may be about to ask for the same
         batch, width = [first], first.tokens
+        others = [ticket for ticket in self._line if ticket is not first]
         for other in others:
             if first.kind is not None and other.kind == first.kind:
                 padded = (len(batch) + 1) * max(width, other.tokens)

@@ -47,6 +47,11 @@ class Turns:
         if was_in_line:
             self._join()
 
+    def let_others_go_first(self) -> None:
+        """Wait for the pages that are in line now, and for no later ones."""
+        with self.taken():
+            pass
+
     def _join(self) -> None:
         mine, arrived, remind = Turn(), time.monotonic(), ON_WAIT.get()
         with self._lock:

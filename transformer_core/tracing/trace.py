@@ -233,9 +233,8 @@ def _score(model: Model, rows: list[tuple[Pass, int]]) -> None:
         return
     final = [one[FINAL][position - one.positions.start] for one, position in rows]
     made = replay.run_head(model, torch.stack(final))
-    scored = {name: tensor.contiguous() for name, tensor in made.items()}
     for row, (one, position) in enumerate(rows):  # copied, or one row would keep them all alive
-        one.add_to_head_row(position, {name: _copy(tensor[row]) for name, tensor in scored.items()})
+        one.add_to_head_row(position, {name: _copy(tensor[row]) for name, tensor in made.items()})
 
 
 def _copy(tensor: Tensor) -> Tensor:

@@ -38,7 +38,7 @@ export function create(host, send) {
     return button;
   }
 
-  function reading(row, scene) {
+  function reading(row, scene, before) {
     const box = (group) =>
       el(
         `.box.${group.kind}`,
@@ -52,10 +52,9 @@ export function create(host, send) {
       );
     const boxes = el(".boxes", { "data-of": row.name });
     const more = row.more > 0 && el("span.quiet", {}, `and ${row.more} more`);
-    const before = table.querySelector(`[data-of="${CSS.escape(row.name)}"]`);
+    const { count = AT_A_TIME, top } = before.get(row.name) ?? {};
     const makers = [...row.groups.map((group) => () => box(group)), ...(more ? [() => more] : [])];
-    fillAsScrolled(boxes, makers, before?.children.length || AT_A_TIME);
-    const top = before?.scrollTop;
+    fillAsScrolled(boxes, makers, count);
     if (top) queueMicrotask(() => (boxes.scrollTop = top));
     return el(
       ".row",
@@ -79,10 +78,15 @@ export function create(host, send) {
     update(scene) {
       const { sentence, under, picked, attempt } = scene;
       const choice = (row) => picked?.of === row.name && picked.position;
+      const before = new Map(
+        [...table.querySelectorAll(".boxes")]
+          .filter((boxes) => boxes.scrollTop)
+          .map((boxes) => [boxes.dataset.of, { count: boxes.children.length, top: boxes.scrollTop }]),
+      );
       patch(table, [
         [sentence, () => el("p.sentence", {}, sentence)],
         ["heads", heads],
-        ...scene.rows.map((row) => [[row, under, choice(row)], () => reading(row, scene)]),
+        ...scene.rows.map((row) => [[row, under, choice(row)], () => reading(row, scene, before)]),
         ...scene.missing.map((row) => [[row, attempt], () => absent(row)]),
       ]);
       redraw(detail, picked && closeUp(picked));

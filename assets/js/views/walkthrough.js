@@ -5,7 +5,7 @@ import { roam } from "../roaming.js";
 import { transport, typing } from "../transport.js";
 import { rowCard, stepCard } from "../walkthrough/cards.js";
 import { animate, connect } from "../walkthrough/flow.js";
-import { drawMap, ribbon } from "../walkthrough/map.js";
+import { drawMap, drawRibbon } from "../walkthrough/map.js";
 import { whyCard } from "../walkthrough/why.js";
 
 const ROW_KEYS = { ArrowUp: -1, ArrowDown: 1 };
@@ -79,7 +79,7 @@ export function create(host, send) {
       cards.classList.toggle("one-number", aboutOneNumber);
       buttons.update(scene.stops.indexOf(scene.name), scene.stops.length - 1);
       drawMap(map, scene, actions);
-      redraw(text, ribbon(scene.map, actions));
+      drawRibbon(text, scene.map, actions);
       redraw(
         pills,
         scene.pills.map((part) => pillsOf(part, scene.name, actions)),

@@ -46,8 +46,8 @@ function legends({ strip }) {
 }
 
 // The whole of a long text, of which the map shows a few rows.
-export function ribbon(map, actions) {
-  if (map.allRows.length === map.rows.length) return null;
+export function drawRibbon(box, map, actions) {
+  if (map.allRows.length === map.rows.length) return patch(box, []);
   const token = (label, at) =>
     el(
       "button.token",
@@ -62,10 +62,11 @@ export function ribbon(map, actions) {
     );
   const shown = `Rows ${map.rows[0].at} to ${map.rows.at(-1).at} of ${map.allRows.length}.`;
   const shading = map.cross ? "" : " Shading: the chosen row's weights.";
-  return [
-    el("p.quiet", {}, `${shown} Click a token, or press ↑ ↓.${shading}`),
-    roam(el(".ribbon", {}, map.allRows.map(token)), "The whole text"),
-  ];
+  const inputs = [map.allRows, map.rows, map.row, map.cross, map.weights];
+  patch(box, [
+    [shown + shading, () => el("p.quiet", {}, `${shown} Click a token, or press ↑ ↓.${shading}`)],
+    [inputs, () => roam(el(".ribbon", {}, map.allRows.map(token)), "The whole text")],
+  ]);
 }
 
 function heading(title, size, onclick) {

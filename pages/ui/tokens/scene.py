@@ -1,5 +1,6 @@
 """What the tokenizers view draws: a row for each tokenizer, and one token close up."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pages.ui.canvas import Scene
@@ -55,7 +56,7 @@ def rows(readings: list[Reading], most: int) -> list[Scene]:
             f"{reading.vocabulary.tokenizer.get_vocab_size():,}",
             "total": len(reading.pieces),
             "share": len(reading.pieces) / longest,
-            "groups": _groups(reading, most),
+            "groups": _groups(reading.vocabulary, tuple(reading.pieces[:most])),
             "more": max(0, len(reading.pieces) - most),
         }
         for reading in readings
@@ -99,9 +100,9 @@ def _names(sharing: Sharing) -> Scene:
     return {"name": sharing.entry.name, "title": sharing.entry.title, "others": others}
 
 
-def _groups(reading: Reading, most: int) -> list[Scene]:
+@lru_cache(maxsize=32)
+def _groups(vocabulary: Vocabulary, shown: tuple[Piece, ...]) -> list[Scene]:
     """Tokens that spell a character only together share one box."""
-    vocabulary, shown = reading.vocabulary, reading.pieces[:most]
     return [
         {
             "label": visible(group.text),
@@ -116,7 +117,7 @@ def _groups(reading: Reading, most: int) -> list[Scene]:
                 for position in group.positions
             ],
         }
-        for group in vocabulary.groups(reading.ids[:most])
+        for group in vocabulary.groups([piece.id for piece in shown])
     ]
 
 

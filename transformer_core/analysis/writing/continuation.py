@@ -28,9 +28,10 @@ def token_probabilities(trace: Trace, count: int) -> list[float]:
 
 def shares(funnel: Funnel, ranks: list[int]) -> tuple[list[Shares], Shares]:
     """The stages for the candidates at these ranks, and for everything else."""
-    stages = torch.stack([funnel.model, funnel.tempered, funnel.top_k, funnel.top_p], dim=1)
-    others = stages.index_fill(0, torch.tensor(ranks), 0).sum(0)
-    return [Shares(*row) for row in stages[ranks].tolist()], Shares(*others.tolist())
+    stages = torch.stack([funnel.model, funnel.tempered, funnel.top_k, funnel.top_p])
+    listed = stages[:, ranks].T.tolist()
+    others = stages.index_fill_(1, torch.tensor(ranks), 0).sum(1)
+    return [Shares(*row) for row in listed], Shares(*others.tolist())
 
 
 def survivors(funnel: Funnel) -> list[int]:
