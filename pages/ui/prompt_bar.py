@@ -75,11 +75,12 @@ def _to_download(entry: Entry) -> bool:
 
 
 def _model_menu(chosen: Entry) -> None:
-    offered, absent = selection.offered(), downloads.absent()
+    offered, absent = selection.offered(), downloads.absent() - {chosen.name}
+    absent |= {chosen.name} if _to_download(chosen) else set()
 
     def describe(name: str) -> str:
         entry = offered[name]
-        missing = entry.megabytes and (_to_download(entry) if entry == chosen else name in absent)
+        missing = entry.megabytes and name in absent
         return f"{entry.title} · {f'{entry.megabytes:,} MB download' if missing else entry.origin}"
 
     controls.linked(

@@ -18,12 +18,12 @@ def remembered(
     """As `lru_cache`, but it keeps no trace in memory. Results are shared: do not change one."""
 
     @lru_cache(MOST)
-    def place_for(*_given: Hashable, **_named: Hashable) -> list[Result]:
+    def place_for(*_given: Hashable) -> list[Result]:
         return []
 
     @wraps(work)
     def recall(trace: Trace, /, *given: Given.args, **named: Given.kwargs) -> Result:
-        place = place_for(trace.model.key, trace.prompt, *given, **named)
+        place = place_for(trace.model.key, trace.prompt, *given, *named.items())
         if not place:
             place.append(work(trace, *given, **named))
         return place[0]

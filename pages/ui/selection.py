@@ -92,7 +92,9 @@ def second_text() -> dict[str, str]:
 def typed_prompt() -> Prompt:
     """The prompt bar's text, before any generated tokens and without edits."""
     chosen, text, second = model(), as_sent(link.text("text")), second_text()
-    typed = _encoded(chosen.config, chosen.vocabulary, text, second.get("pair"), second.get("target"))
+    typed = _encoded(
+        chosen.config, chosen.vocabulary, text, second.get("pair"), second.get("target")
+    )
     return typed.checked(chosen.config, settings.max_tokens())
 
 

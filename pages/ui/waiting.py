@@ -18,7 +18,7 @@ SHOWN_FOR = 3  # seconds
 def in_turn() -> Iterator[None]:
     """Around each run of a page."""
     FOREGROUND.claim()  # any training waits until this page is drawn
-    cores.use(1)
+    cores.keep_to_one()
     tell_after = PATIENCE
 
     def still_waiting(ahead: int, seconds: float) -> None:

@@ -5,6 +5,7 @@ few that arrive. That takes longer than most runs do.
 """
 
 import asyncio
+from collections import deque
 from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -25,42 +26,42 @@ class WholeRuns:
         try:
             await self.app(scope, receive, outbox.add)
         finally:
-            outbox.close()
+            outbox.stop_holding()
 
 
 class Outbox:
     """One browser's messages, which always leave in the order in which they came."""
 
     def __init__(self, send: Send) -> None:
-        self.send = send
-        self.held: list[Message] = []
-        self.sending = asyncio.Lock()
-        self.deadline: asyncio.Task[None] | None = None
+        self._send = send
+        self._held: deque[Message] = deque()
+        self._sending = asyncio.Lock()
+        self._deadline: asyncio.Task[None] | None = None  # set while messages are held
 
     async def add(self, message: Message) -> None:
+        self._held.append(message)
         running = _is_running(message)
-        self.held.append(message)
-        if running and not self.deadline:
-            self.deadline = asyncio.create_task(self.flush_soon())
-        elif running is False or not self.deadline:
-            self.close()
-            await self.flush()
+        if running and not self._deadline:
+            self._deadline = asyncio.create_task(self._flush_late())
+        elif running is False or not self._deadline:
+            self.stop_holding()
+            await self._flush()
 
-    async def flush(self) -> None:
-        async with self.sending:
-            while self.held:
-                await self.send(self.held.pop(0))
+    def stop_holding(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+            self._deadline = None
 
-    async def flush_soon(self) -> None:
+    async def _flush(self) -> None:
+        async with self._sending:
+            while self._held:
+                await self._send(self._held.popleft())
+
+    async def _flush_late(self) -> None:
         await asyncio.sleep(LONGEST_HOLD)
-        self.deadline = None
-        with suppress(OSError):  # the browser has left, which Streamlit hears of by itself
-            await self.flush()
-
-    def close(self) -> None:
-        if self.deadline:
-            self.deadline.cancel()
-            self.deadline = None
+        self._deadline = None
+        with suppress(OSError, RuntimeError):  # the browser has left; Streamlit hears of it anyway
+            await self._flush()
 
 
 def _is_running(message: Message) -> bool | None:

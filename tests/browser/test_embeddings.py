@@ -9,10 +9,10 @@ def test_choose_words_from_the_prompt_and_the_map_then_follow_positions_and_cont
     page.get_by_role("button", name="·queen", exact=True).click()
     expect(word).to_have_value("queen")
 
-    point = settled(page).locator(".st-key-word_map_random .point").first
-    point.hover(force=True)
-    expect(page.locator(".hovertext")).to_have_text("king")
-    point.click(force=True)
+    point = settled(page).locator(".st-key-map_random .word path").first
+    point.hover()
+    expect(page.locator(".gf-tooltip")).to_contain_text("king")
+    point.click()
     expect(word).to_have_value("king")
 
     page.get_by_text("Positions", exact=True).click()
@@ -26,3 +26,16 @@ def test_choose_words_from_the_prompt_and_the_map_then_follow_positions_and_cont
     page.get_by_text("The clue comes later").click()
     expect(page.get_by_label("A", exact=True)).to_have_value("The bank of the river was muddy.")
     expect(page.locator(".gf-word-in-sentence .word")).to_have_text(["·bank"] * 3)
+
+
+def test_the_map_keeps_markup_as_text_and_zooms_in_on_the_chosen_word(browse):
+    page = browse("embeddings", **{"embeddings.word": "<b>x"})
+    flat = settled(page).locator(".st-key-map_trained")
+    chosen = flat.locator(".word.chosen")
+    expect(chosen).to_have_text("<b>x*")
+    before = flat.locator(".window > svg").bounding_box()["width"]
+    for _ in range(3):
+        flat.get_by_label("Zoom in").click()
+    expect(flat.get_by_label("Zoom in")).to_be_disabled()
+    expect(chosen).to_be_in_viewport()
+    assert flat.locator(".window > svg").bounding_box()["width"] > 7 * before

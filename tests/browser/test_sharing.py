@@ -163,6 +163,8 @@ def test_an_svg_is_plain_shapes_and_text_with_a_caption(browse):
                 ("attention", {"present": 1}, ".card.head"),
                 ("by-hand", {}, ".st-key-view_hand_attention"),
                 ("residual", {}, ".st-key-card_lengths:has(svg.marks)"),
+                ("embeddings", {}, ".st-key-map_trained"),
+                ("what-if", {"text": "The king waved. " * 30}, ".st-key-view_painter"),
                 ("embeddings", {"embeddings.axes": 3}, ".st-key-map_trained:has(canvas)"),
             ]
         ),

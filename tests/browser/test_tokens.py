@@ -27,3 +27,18 @@ def test_point_at_a_token_pick_it_then_learn_merges_and_reload(browse):
     settled(page).reload()
     expect(page.locator(".gf-bpe .count")).to_contain_text("Merge 5 of")
     expect(page.locator(".corpus")).to_contain_text("walking")
+
+
+def test_a_long_text_is_drawn_as_it_is_scrolled_and_keeps_its_place(browse, tiny_gpt):
+    text = "The king waved. " * 50 + "queen"
+    page = browse("tokens", text=text)
+    boxes = page.locator(".gf-tokenizers .table .boxes").first
+    count, tokens = len(tiny_gpt.prompt(text).ids), boxes.locator("button")
+    assert tokens.count() < count
+    while (drawn := tokens.count()) < count:
+        tokens.last.scroll_into_view_if_needed()
+        expect(tokens).not_to_have_count(drawn)
+    tokens.last.click()
+    expect(page.locator(".detail .chosen .token")).to_have_text("·queen")
+    expect(tokens.last).to_have_attribute("aria-pressed", "true")
+    expect(tokens.last).to_be_in_viewport()

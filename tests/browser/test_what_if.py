@@ -39,6 +39,20 @@ def test_paint_by_dragging_and_by_keyboard_then_take_it_to_other_pages(browse, t
     expect(page.locator(chips)).to_have_count(0)
 
 
+def test_a_long_text_is_painted_where_it_has_been_scrolled_to(browse):
+    page = browse("what-if", text="The king waved. " * 29 + "The")
+    sheet, rows = page.locator(".gf-painter .sheet"), page.locator(".gf-painter .queries small")
+    expect(rows.last).to_be_in_viewport()
+    assert int(rows.first.inner_text()) > 40
+    sheet.evaluate("(it) => it.scrollTo(0, 14 * 40)")
+    label = rows.get_by_text("45", exact=True)
+    expect(label).to_be_in_viewport()
+    row, key = label.bounding_box(), page.locator(".gf-painter .keys span").nth(3).bounding_box()
+    page.mouse.click(key["x"] + key["width"] / 2, row["y"] + row["height"] / 2)
+    expect(page.locator(".gf-edits .chip")).to_have_count(1)
+    assert codec.loads(link_of(settled(page))["edits"]) == (tc.Paint([(45, 3, 3)]),)
+
+
 def test_a_word_above_the_mask_hides_its_column_and_so_does_delete(browse):
     page = browse("what-if", text=TEXT)
     page.locator(".gf-painter .keys").get_by_text("king").click()

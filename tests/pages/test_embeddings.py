@@ -25,14 +25,22 @@ def test_a_click_on_a_neighbour_asks_for_exactly_that_token(visit):
     assert [scene["word"] for scene in page.scenes("neighbours")] == [chosen["label"]] * 2
 
 
-@pytest.mark.parametrize("axes", [2, 3])
-def test_markup_on_the_map_stays_text(visit, axes):
-    own = {"word": "<b>x", "compare": "", "map": "$2 $5", "axes": axes}
+def test_markup_on_the_map_stays_text(visit):
+    own = {"word": "<b>x", "compare": "", "map": "$2 $5", "axes": 3}
     page = open_view(visit, "neighbours", own=own)
     (points,) = json.loads(page.app.get("plotly_chart")[0].proto.spec)["data"]
     assert points["text"] == ["&#36;2*", "&#36;5*", "<b>&lt;b&gt;x*</b>"]
-    assert ("z" in points) == (axes == 3)
     assert "their mean vector" in page.notices
+
+
+@pytest.mark.parametrize("words", ["", "cat", "cat dog king queen"])
+def test_the_flat_map_has_each_word_once_and_in_view(visit, words):
+    page = open_view(visit, "neighbours", own={"word": "cat", "compare": "", "map": words})
+    for scene in page.scenes("word_map"):
+        assert [one["word"] for one in scene["words"]] == (words or "cat").split()
+        assert [one["word"] for one in scene["words"] if one["chosen"]] == ["cat"]
+        assert all(0 <= share <= 1 for one in scene["words"] for share in one["at"])
+    assert len(page.scenes("word_map")) == 2
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from transformer_core.runtime.turns import ON_WAIT, REMIND_EVERY, TURNS
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-LARGEST_BATCH = 256  # tokens, with padding; a larger one is no more efficient, and blocks longer
+LARGEST_BATCH = 240  # tokens, with padding; a larger one is no more efficient, and blocks longer
 LONGEST_SHARED = 48  # tokens; a longer text keeps the cores busy by itself
 PASS_COST = 24  # tokens: what a pass costs before it has worked on any
 GATHER = 0.02  # seconds that a shared turn waits for the next of the last one's users to return

@@ -131,7 +131,7 @@ class RunQueue:
                 self._line.remove(run)
 
     def _work(self) -> None:
-        cores.use(cores.ALL)
+        cores.keep_all()
         while threading.main_thread().is_alive():
             self._sweep()
             self._serve_next()

@@ -28,8 +28,11 @@ class Turn:
 class Turns:
     def __init__(self) -> None:
         self._line: list[Turn] = []  # the first has the turn
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._ends = 0.0
+
+    def __len__(self) -> int:
+        return len(self._line)
 
     @contextmanager
     def taken(self) -> Iterator[None]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Trace:
-    """Tensors have no batch axis. Each is handed out as a copy, so a trace never changes.
+    """Tensors have no batch axis. Indexing and `read` give copies, so a trace never changes.
 
     A trace is made of passes: the prompt's, then one for each token added with a KV cache.
     They are joined on the way out, so it always reads as one run over every position.
@@ -126,17 +126,17 @@ class Trace:
         return _copy(self._whole(name))
 
     def view(self, name: str) -> Tensor:
-        """`trace[name]` without the copy, for a quick look. PyTorch refuses to change it."""
+        """`trace[name]` without the copy, for code that only reads. Never write to it."""
         return self._whole(name)
 
     def read(self, name: str, index: Index) -> Tensor:
         """`trace[name][index]`, without copying the rest or scoring rows that are not wanted."""
         if self._by_row(self.step(name)) and index and isinstance(position := index[0], int):
-            return self.rows(name, [position])[0][index[1:]]
+            return _copy(self.view_rows(name, [position])[0][index[1:]])
         return _copy(self._whole(name)[index])
 
-    def rows(self, name: str, positions: Iterable[int]) -> list[Tensor]:
-        """Rows of a tensor of the token head. Those not seen before are scored in one go."""
+    def view_rows(self, name: str, positions: Iterable[int]) -> list[Tensor]:
+        """Rows of a tensor of the token head, uncopied. New ones are scored in one go."""
         every = range(len(self.prompt.last_ids))
         wanted = [every[position] for position in positions]
         owners = {p: next(one for one in self.passes[::-1] if p in one.positions) for p in wanted}
@@ -144,7 +144,7 @@ class Trace:
         for p, one in owners.items():
             if name not in one.head_rows[p]:  # the softmax, which generation does without
                 one.add_to_head_row(p, replay.run_softmax(self.model, one.head_rows[p]["logits"]))
-        return [_copy(owners[p].head_rows[p][name]) for p in wanted]
+        return [owners[p].head_rows[p][name] for p in wanted]
 
     def explain(self, name: str, index: int | Sequence[int]) -> Explanation:
         """Where one number came from."""

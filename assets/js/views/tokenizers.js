@@ -81,7 +81,10 @@ export function create(host, send) {
       const before = new Map(
         [...table.querySelectorAll(".boxes")]
           .filter((boxes) => boxes.scrollTop)
-          .map((boxes) => [boxes.dataset.of, { count: boxes.children.length, top: boxes.scrollTop }]),
+          .map((boxes) => [
+            boxes.dataset.of,
+            { count: boxes.children.length, top: boxes.scrollTop },
+          ]),
       );
       patch(table, [
         [sentence, () => el("p.sentence", {}, sentence)],

@@ -22,7 +22,7 @@ def token_probabilities(trace: Trace, count: int) -> list[float]:
     """What the model gave each of the last `count` tokens, one position before it."""
     ids = trace.prompt.last_ids
     positions = range(len(ids) - count, len(ids))
-    rows = trace.rows("probs", [position - 1 for position in positions])
+    rows = trace.view_rows("probs", [position - 1 for position in positions])
     return [float(row[ids[position]]) for row, position in zip(rows, positions, strict=True)]
 
 

@@ -77,7 +77,7 @@ def learn_tokenizer(objective: str, *samples: str) -> Tokenizer:
 
 
 @lru_cache(maxsize=16)
-def _short_lines(tokenizer: Tokenizer, text: str) -> Rows:
+def _short_lines(tokenizer: Tokenizer, text: str) -> list[list[int]]:
     """The starts of the lines that are nearest to a probe's length. No two open alike."""
     lines = dict.fromkeys(line.strip() for line in text.split("\n"))
     encoded = {line: tokenizer.encode(line, add_special_tokens=False).ids for line in lines if line}
