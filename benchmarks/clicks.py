@@ -111,7 +111,7 @@ def measure(tab: Tab, floor: Tab, path: str, length: int, rounds: int) -> tuple[
     if animations:
         said += f", animation {statistics.median(animations):3.0f} frames/s"
     if path not in WITHOUT_PROMPT:
-        typed = [tab.type(prompt_for(path, length)) for _ in range(max(1, rounds // 2))]
+        typed = [tab.type(prompt_for(path, length)) for _ in range(max(1, rounds // 3))]
         said += f", new prompt to repaint {milliseconds(statistics.median(typed))}"
     if faults := tab.page.locator('.gf-notice.refusal, [data-testid="stException"]').all():
         raise SystemExit(f"{where} did not draw: {faults[0].inner_text()}")
@@ -121,7 +121,7 @@ def measure(tab: Tab, floor: Tab, path: str, length: int, rounds: int) -> tuple[
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", nargs="+", choices=CLICKS, default=CLICKS, metavar="PATH")
-    parser.add_argument("--rounds", type=int, default=4, help="timed clicks on each page")
+    parser.add_argument("--rounds", type=int, default=10, help="timed clicks on each page")
     options = parser.parse_args(arguments)
 
     port, script = free_port(), Path(__file__).with_name("empty_page.py")

@@ -64,7 +64,10 @@ def keep_all() -> None:
 
 
 def on_all_cores(work: Callable[Given, Result]) -> Callable[Given, Result]:
-    """Put it above `torch.inference_mode`, which holds for one thread only."""
+    """Put it above `torch.inference_mode`, which holds for one thread only.
+
+    The work must not wait in the queue, whose first in line may be waiting for the same thread.
+    """
 
     @wraps(work)
     def run(*given: Given.args, **named: Given.kwargs) -> Result:

@@ -1,7 +1,7 @@
 """Pages are drawn one after another, in the order in which they were asked for.
 
 Python runs one thread at a time in any case. Left to themselves, many busy threads interrupt each
-other so often that a class waits a fifth longer.
+other so often that everyone waits longer.
 """
 
 import threading
