@@ -5,11 +5,11 @@
   const PATIENCE = 60_000;
   const STATE = "data-test-script-state";
 
-  let heard = 0; // when the server last sent something
+  let heard = Infinity; // when the server began to answer
   window.WebSocket = class extends WebSocket {
     constructor(...given) {
       super(...given);
-      this.addEventListener("message", () => (heard = performance.now()));
+      this.addEventListener("message", () => (heard = Math.min(heard, performance.now())));
     }
   };
 
@@ -20,7 +20,7 @@
       let [painted, timer] = [0, null];
       function finish() {
         const busy = document.querySelector('.gf[aria-busy="true"], [data-testid="stSkeleton"]');
-        if (heard < started || busy || app.getAttribute(STATE) !== "notRunning") return wait();
+        if (painted < heard || busy || app.getAttribute(STATE) !== "notRunning") return wait();
         watcher.disconnect();
         done(painted - started);
       }
@@ -39,6 +39,7 @@
       });
       const everything = { subtree: true, childList: true, characterData: true };
       watcher.observe(app, { ...everything, attributeFilter: [STATE] });
+      heard = Infinity;
       const started = performance.now();
       setTimeout(() => fail(new Error("The page did not repaint.")), PATIENCE);
       act();

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import serving, settled
+from tests.browser.driving import NOTE_REQUESTS, serving, settled
 from tests.references import unavailable
 
 expect.set_options(timeout=30_000)
@@ -41,6 +41,7 @@ def browse(browser, server):
         options = {"viewport": {"width": 1280, "height": 720}} | (context or {})
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
+        page.add_init_script(NOTE_REQUESTS)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("request", lambda request: outside(request.url) and faults.append(request.url))
         settings = {k: v for k, v in ({"model": "tiny-gpt"} | query).items() if v is not None}

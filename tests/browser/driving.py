@@ -39,9 +39,22 @@ def running(command, port, **options):
             process.terminate()
 
 
+# The server says nothing of a quick run until it has ended, so the page looks idle meanwhile.
+NOTE_REQUESTS = """window.WebSocket = class extends WebSocket {
+  send(message) {
+    const asked = (window.askedAt = performance.now());
+    const answered = () => window.askedAt === asked && delete window.askedAt;
+    this.addEventListener("message", () => setTimeout(answered, 30), { once: true });
+    super.send(message);
+  }
+}"""
+ANSWERED = "!window.askedAt || performance.now() - askedAt > 2000"  # some requests get no answer
+
+
 def settled(page):
     """Wait until a run of the script has drawn something and ended."""
     expect(page.get_by_test_id("stHeaderLogo")).to_be_visible(timeout=90_000)
+    page.wait_for_function(ANSWERED)
     idle = expect(page.get_by_test_id("stApp"))
     idle.to_have_attribute("data-test-script-state", "notRunning", timeout=90_000)
     views = """[class*="st-key-view_"]:not(:has(.gf[aria-busy="false"]))"""

@@ -67,9 +67,9 @@ def test_the_least_recently_used_model_leaves_first(monkeypatch):
 
 def test_rows_scored_together_are_counted_once(tiny_gpt):
     trace = tiny_gpt.trace(random_ids(100))
-    before = TRACES.nbytes()  # with the last row of logits
+    before = TRACES.nbytes()
     trace.view_rows("probs", range(100))
-    assert TRACES.nbytes() - before == (100 * 2 - 1) * 4 * tiny_gpt.config.vocab_size
+    assert TRACES.nbytes() - before == 100 * 2 * 4 * tiny_gpt.config.vocab_size
 
 
 def test_patches_from_evicted_texts_do_not_block_each_other(tiny_gpt, monkeypatch):

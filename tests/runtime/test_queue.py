@@ -139,7 +139,7 @@ def test_a_batch_counts_once_and_in_full_while_any_of_its_texts_is_kept(tiny_gpt
     assert TRACES.nbytes() == recording.nbytes + sum(one.nbytes for one in passes)
     monkeypatch.setattr("transformer_core.runtime.settings.trace_budget", lambda: recording.nbytes)
     newest = tiny_gpt.trace(random_ids(8, seed=99))
-    assert TRACES.nbytes() == newest.passes[0].recording.nbytes + newest.passes[0].nbytes
+    assert TRACES.nbytes() == newest.passes[0].recording.nbytes
 
 
 def test_a_text_from_a_batch_can_be_cut_short_and_continued(tiny_gpt):

@@ -63,6 +63,11 @@ def keep_all() -> None:
     _this_thread.has_a_team = True
 
 
+def handed_over() -> bool:
+    """Whether this is another thread's work."""
+    return threading.current_thread() is _lasting
+
+
 def on_all_cores(work: Callable[Given, Result]) -> Callable[Given, Result]:
     """Put it above `torch.inference_mode`, which holds for one thread only.
 

@@ -15,6 +15,7 @@ from transformer_core.editing.editor import Plan, plan
 from transformer_core.errors import InputError
 from transformer_core.model import KVCache
 from transformer_core.prompt import Prompt
+from transformer_core.runtime import cores
 from transformer_core.tracing import replay
 from transformer_core.tracing.explain import Explanation, Index
 from transformer_core.tracing.padding import CacheRow, Place, joined
@@ -58,7 +59,9 @@ class Trace:
         cache = joined([trace._kv_cache() for trace in traces]) if first.passes else None
         prompts, cached = [trace.prompt for trace in traces], [trace.done for trace in traces]
         passes = record(model, prompts, first.plan, cached, cache)
-        if model.config.generates:  # nearly always wanted, and the table is read once for all
+        # The next token is nearly always wanted. Now, the table is read once for the whole batch,
+        # and no thread has to wait for the cores a second time.
+        if model.config.generates and (len(traces) > 1 or cores.handed_over()):
             _score(model, [(one, one.positions[-1]) for one in passes])
         for trace, one in zip(traces, passes, strict=True):
             trace.passes += (one,)
