@@ -25,6 +25,7 @@ from transformer_core.runtime.models import load_vocabulary
 
 SHORT, LONGER, LONGEST = 12, 64, 256  # tokens
 WRITTEN = 32  # tokens that each visitor generates
+PLAY_PAUSE = 0.45  # seconds, as in views/generate.js
 EVERY = 10  # seconds between one student's prompts in a lesson
 CHECKED = 10  # in a lesson, every answer's tokens are checked, and the numbers of one in this many
 PAUSE = 0.15  # seconds between the requests of a student who is timed alone
@@ -90,30 +91,33 @@ async def at_once(room: Room, options: argparse.Namespace) -> None:
 
 
 async def generating(room: Room, options: argparse.Namespace) -> None:
-    """Play asks for one token at a time. Quick presses of Next add up to 16 in one request."""
+    """Quick presses of Step add up to 16 in one request. Play asks for one, and then pauses."""
 
-    async def write(visitor: Visitor, stride: int) -> None:
+    async def write(visitor: Visitor, stride: int, pause: float) -> None:
         for length in range(stride, WRITTEN + 1, stride):
             await visitor.send("generate", to=length)
+            await asyncio.sleep(pause)
 
-    async def rate(visitors: list[Visitor], stride: int) -> float:
+    async def rate(visitors: list[Visitor], stride: int, pause: float) -> float:
         asked = {visitor: room.text() for visitor in visitors}
         await asyncio.gather(*(visitor.type(text) for visitor, text in asked.items()))
         started = time.perf_counter()
-        await asyncio.gather(*(write(visitor, stride) for visitor in visitors))
+        await asyncio.gather(*(write(visitor, stride, pause) for visitor in visitors))
         taken = time.perf_counter() - started
         made = (room.answers.note_generation(text, one.screen) for one, text in asked.items())
         return sum(made) / taken
 
     async with room.visitors(options.writers, "generate", temperature=0) as visitors:
-        for stride in (16, 1):
+        for stride, pause in ((16, 0.0), (1, 0.0), (1, PLAY_PAUSE)):
             rounds = [
-                (await rate(visitors, stride), await rate(visitors[:1], stride))
+                (await rate(visitors, stride, pause), await rate(visitors[:1], stride, pause))
                 for _ in range(options.rounds)
             ]
             many, one = map(statistics.median, zip(*rounds, strict=True))
-            work = f"{len(visitors)} generating at once, {stride} a request"
-            at_least(work, many / one, 4, 8, f"{many:.0f} tokens a second; one user {one:.0f}")
+            work = f"{len(visitors)} generating at once, {stride} a request" + ", as Play" * bool(
+                pause
+            )
+            at_least(work, many / one, 4, 8, f"{many:.1f} tokens a second; one user {one:.1f}")
 
 
 async def beside(room: Room, options: argparse.Namespace) -> None:

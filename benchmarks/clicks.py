@@ -57,12 +57,14 @@ class Tab:
         self.sent = 0  # messages to the server
         self.page.on("websocket", lambda socket: socket.on("framesent", self._count))
 
-    def click(self, selector: str) -> float:
-        return self.page.locator(selector).evaluate("(it) => clocks.click(it)") / 1e3
+    def click(self, selector: str) -> tuple[float, float]:
+        """Seconds to the repaint, and to the server's answer."""
+        painted, heard = self.page.locator(selector).evaluate("(it) => clocks.click(it)")
+        return painted / 1e3, heard / 1e3
 
     def type(self, text: str) -> float:
         box = self.page.get_by_label("Prompt", exact=True)
-        return box.evaluate("(box, text) => clocks.type(box, text)", text) / 1e3
+        return box.evaluate("(box, text) => clocks.type(box, text)", text)[0] / 1e3
 
     def animation(self) -> tuple[float | None, int]:
         """Wait for it to end. Gives its frames a second, if there was one, and messages sent."""
@@ -100,10 +102,11 @@ def measure(tab: Tab, floor: Tab, path: str, length: int, rounds: int) -> tuple[
         rate, messages = tab.animation()
         animations += [rate] if rate else []
         sent += messages
-        empty.append(floor.click('[data-testid="stButton"] button'))
-    click, least = (statistics.median(taken[WARM_UP:]) for taken in (ours, empty))
+        empty.append(floor.click('[data-testid="stButton"] button')[0])
+    click, server = map(statistics.median, zip(*ours[WARM_UP:], strict=True))
+    least = statistics.median(empty[WARM_UP:])
     where = f"/{path}" + f", {length} tokens" * (path not in WITHOUT_PROMPT)
-    detail = f"{milliseconds(click)}; empty page {milliseconds(least)}"
+    detail = f"{milliseconds(click)}, the server {milliseconds(server)}; empty page {milliseconds(least)}"
     at_most(f"A click on {where}", click / least, MUST, GOAL, detail)
 
     hovering, messages = tab.hover()

@@ -13,7 +13,8 @@
     }
   };
 
-  // From `act` to the frame that shows the last change which the server's answer made.
+  // From `act` to the frame that shows the last change which the server's answer made, and to
+  // the start of that answer.
   const timed = (act) =>
     new Promise((done, fail) => {
       const app = document.querySelector('[data-testid="stApp"]');
@@ -22,7 +23,7 @@
         const busy = document.querySelector('.gf[aria-busy="true"], [data-testid="stSkeleton"]');
         if (painted < heard || busy || app.getAttribute(STATE) !== "notRunning") return wait();
         watcher.disconnect();
-        done(painted - started);
+        done([painted - started, heard - started]);
       }
       function wait() {
         clearTimeout(timer);

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from transformer_core.errors import InputError
 
@@ -62,16 +63,15 @@ class Sampling:
         """In float64 on the CPU, so that a seed gives the same text on any device."""
         scores = scores.detach().cpu().double()
         logits = torch.from_numpy(np.sort(scores.numpy())).flip(0)  # many times as fast as torch's
-        rank = torch.arange(len(logits))
         model = logits.softmax(0)
         if self.temperature == 0:
-            tempered = _keep(model, rank == 0)
+            tempered = _keep(model, 1)
         else:
             tempered = ((logits - logits[0]) / self.temperature).softmax(0)
-        top_k = top_p = _keep(tempered, rank < min(self.top_k or len(rank), len(rank)))
+        top_k = top_p = _keep(tempered, min(self.top_k or len(logits), len(logits)))
         if self.top_p is not None and self.top_p < 1:
             better = top_k.cumsum(0) - top_k  # what the tokens ahead of each one add up to
-            top_p = _keep(top_k, (better < self.top_p - ROUNDING) | (rank == 0))
+            top_p = _keep(top_k, max(1, int((better < self.top_p - ROUNDING).count_nonzero())))
         return Funnel(scores, logits, model, tempered, top_k, top_p)
 
 
@@ -80,6 +80,6 @@ def dart(seed: int, step: int) -> float:
     return random.Random(f"{seed}:{step}").random()
 
 
-def _keep(probs: Tensor, kept: Tensor) -> Tensor:
-    remaining = probs * kept
-    return remaining / remaining.sum()
+def _keep(probs: Tensor, count: int) -> Tensor:
+    """The first `count` share out what the others had."""
+    return F.pad(probs[:count] / probs[:count].sum(), (0, len(probs) - count))

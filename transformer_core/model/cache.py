@@ -1,5 +1,6 @@
 """The keys and values of tokens that a decoder has already read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from torch import Tensor
@@ -26,6 +27,18 @@ class KVCache:
                 self._join(layer + "v", old_v, v),
             )
         return self.layers[layer]
+
+    def gather(self, layer: str, keys: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+        """Start from several texts' own, each [head, pos, d_head]. Short ones get zeros in front."""
+        self.layers[layer] = self._stack(layer + "k", keys), self._stack(layer + "v", values)
+
+    def _stack(self, name: str, rows: Sequence[Tensor]) -> Tensor:
+        (heads, _, d_head), longest = rows[0].shape, max(row.shape[1] for row in rows)
+        self._room[name] = rows[0].new_empty(len(rows), heads, longest + SPARE, d_head)
+        stacked = self._room[name][:, :, :longest].zero_()
+        for place, row in zip(stacked, rows, strict=True):
+            place[:, longest - row.shape[1] :] = row
+        return stacked
 
     def _join(self, name: str, old: Tensor, new: Tensor) -> Tensor:
         """`torch.cat([old, new], dim=2)`, written into the room that is left after `old`."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from transformer_core.model import Batch, KVCache
 from transformer_core.prompt import Prompt
@@ -80,9 +79,9 @@ class CacheRow(NamedTuple):
         return self.place.keys.stop - self.place.keys.start
 
     def read(self, layer: str, which: int) -> Tensor:
-        """[pos, head, d_head]: the keys if `which` is 0, and the values if it is 1."""
+        """[head, pos, d_head]: the keys if `which` is 0, and the values if it is 1."""
         own = self.place.source if "cross_attn" in layer else self.place.keys
-        return self.whole.layers[layer][which][self.row, :, own].transpose(0, 1)
+        return self.whole.layers[layer][which][self.row, :, own]
 
 
 def joined(caches: Sequence[CacheRow]) -> KVCache:
@@ -94,9 +93,7 @@ def joined(caches: Sequence[CacheRow]) -> KVCache:
     ):
         return whole
 
-    def stacked(layer: str, which: int) -> Tensor:
-        rows = [one.read(layer, which) for one in caches]
-        return pad_sequence(rows, batch_first=True, padding_side="left").transpose(1, 2)
-
-    layers = {layer: (stacked(layer, 0), stacked(layer, 1)) for layer in whole.layers}
-    return KVCache(max(one.length for one in caches), layers)
+    cache = KVCache(max(one.length for one in caches))
+    for layer in whole.layers:
+        cache.gather(layer, *([one.read(layer, which) for one in caches] for which in (0, 1)))
+    return cache
