@@ -106,7 +106,8 @@ def measure(tab: Tab, floor: Tab, path: str, length: int, rounds: int) -> tuple[
     click, server = map(statistics.median, zip(*ours[WARM_UP:], strict=True))
     least = statistics.median(empty[WARM_UP:])
     where = f"/{path}" + f", {length} tokens" * (path not in WITHOUT_PROMPT)
-    detail = f"{milliseconds(click)}, the server {milliseconds(server)}; empty page {milliseconds(least)}"
+    detail = f"{milliseconds(click)}; empty page {milliseconds(least)}"
+    detail += f"; our server answers after {milliseconds(server)}"
     at_most(f"A click on {where}", click / least, MUST, GOAL, detail)
 
     hovering, messages = tab.hover()

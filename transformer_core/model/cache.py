@@ -29,7 +29,7 @@ class KVCache:
         return self.layers[layer]
 
     def gather(self, layer: str, keys: Sequence[Tensor], values: Sequence[Tensor]) -> None:
-        """Start from several texts' own, each [head, pos, d_head]. Short ones get zeros in front."""
+        """Start from several texts' own, each [head, pos, d_head]. Zeros go before short ones."""
         self.layers[layer] = self._stack(layer + "k", keys), self._stack(layer + "v", values)
 
     def _stack(self, name: str, rows: Sequence[Tensor]) -> Tensor:
