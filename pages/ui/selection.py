@@ -16,6 +16,7 @@ from transformer_core.checkpoints.catalogue import Entry, Example
 from transformer_core.prompt import Prompt, make_prompt
 from transformer_core.runtime import settings, trained
 from transformer_core.runtime.traces import TRACES
+from transformer_core.tokens import Vocabulary
 from transformer_core.wording import quoted
 
 # Settings that point into one particular text, and mean nothing in another.
@@ -23,7 +24,6 @@ TIED_TO_THE_TEXT = dict.fromkeys(["made", "at", "row", "key", "col"])
 
 # A run asks for its model many times. Each run has a thread of its own, so this ends with it.
 _in_use: ContextVar[tuple[Entry, tc.Model] | None] = ContextVar("in_use", default=None)
-_encoded = lru_cache(maxsize=256)(make_prompt)  # and for its prompt, as does every later click
 
 
 class Made(NamedTuple):
@@ -91,11 +91,21 @@ def second_text() -> dict[str, str]:
 
 def typed_prompt() -> Prompt:
     """The prompt bar's text, before any generated tokens and without edits."""
-    chosen, text, second = model(), as_sent(link.text("text")), second_text()
-    typed = _encoded(
-        chosen.config, chosen.vocabulary, text, second.get("pair"), second.get("target")
-    )
-    return typed.checked(chosen.config, settings.max_tokens())
+    chosen, text = model(), as_sent(link.text("text"))
+    return _encoded(chosen.config, chosen.vocabulary, settings.max_tokens(), text, **second_text())
+
+
+@lru_cache(maxsize=32)
+def _encoded(
+    config: tc.Config,
+    vocabulary: Vocabulary,
+    limit: int,
+    text: str,
+    pair: str | None = None,
+    target: str | None = None,
+) -> Prompt:
+    """A run asks many times. A text that is too long is refused here, and so is never kept."""
+    return make_prompt(config, vocabulary, text, pair, target).checked(config, limit)
 
 
 def made() -> list[Made]:
@@ -106,7 +116,7 @@ def made() -> list[Made]:
     return list(tokens)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4)
 def _read_made(given: str, vocab_size: int) -> tuple[Made, ...]:
     """Nothing, unless every item is a token."""
     found = [re.fullmatch(r"(f?)([0-9]{1,9})", item) for item in given.split(".")]

@@ -21,12 +21,13 @@ export function create(host, send) {
   const [closer, farther] = [zoomButton("+", "Zoom in", 2), zoomButton("−", "Zoom out", 0.5)];
   host.append(frame, el(".zoom", {}, farther, closer));
   let zoom = 1;
+  const showChosen = () => zoom > 1 && centre(frame, plane.querySelector(".chosen"));
 
   function zoomBy(factor) {
     zoom *= factor;
     [farther.disabled, closer.disabled] = [zoom === 1, zoom === CLOSEST];
     host.style.setProperty("--zoom", zoom);
-    if (zoom > 1) centre(frame, plane.querySelector(".chosen"));
+    showChosen();
   }
   zoomBy(1);
 
@@ -44,7 +45,13 @@ export function create(host, send) {
     const place = { x: along(x, MARGIN.across), y: along(y, MARGIN.down), overflow: "visible" };
     return svg("svg", place, group);
   }
-  return { update: ({ words }) => redraw(plane, words.map(point)), destroy: hideTooltip };
+  return {
+    update({ words }) {
+      redraw(plane, words.map(point));
+      showChosen();
+    },
+    destroy: hideTooltip,
+  };
 }
 
 // From the point to the edge of its label.

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     spelling: bytes  # in UTF-8; a special or unknown token has none
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def cut(vocabulary: Vocabulary, text: str) -> list[Piece]:
     """The tokens that a model would read, special ones included."""
     within_length(text, MOST_CHARACTERS)
