@@ -19,7 +19,7 @@ export function create(host, send) {
   const zoomButton = (sign, label, by) =>
     el("button.button", { "aria-label": label, tip: label, onclick: () => zoomBy(by) }, sign);
   const [closer, farther] = [zoomButton("+", "Zoom in", 2), zoomButton("−", "Zoom out", 0.5)];
-  host.append(frame, el(".zoom", {}, farther, closer));
+  host.append(frame, el(".zoom", {}, closer, farther));
   let zoom = 1;
   const showChosen = () => zoom > 1 && centre(frame, plane.querySelector(".chosen"));
 
