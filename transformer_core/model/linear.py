@@ -27,7 +27,7 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     if not x.is_cpu or torch.is_grad_enabled() or weight.numel() < LARGE:
         return F.linear(x, weight, bias)
     if x.numel() == weight.shape[1]:
-        return _one_row(x if x.dim() < 4 else x.flatten(), weight, bias).view(*x.shape[:-1], -1)
+        return _one_row(x.reshape(1, 1, -1), weight, bias).view(*x.shape[:-1], -1)
     product = _many_rows(x.flatten(0, -2), weight)
     if bias is not None:
         product += bias
@@ -46,10 +46,10 @@ def _many_rows(rows: Tensor, weight: Tensor) -> Tensor:
 
 def _one_row(row: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """A matrix times a vector runs on one core; a batch of slices runs on all of them."""
-    (d_out, d_in), slices = weight.shape, min(weight.shape[0], torch.get_num_threads())
+    (d_out, d_in), slices = weight.shape, min(len(weight), torch.get_num_threads())
     if spare := d_out % slices:
         even = _one_row(row, weight[:-spare], None).view(1, 1, -1)
-        product = torch.cat([even, F.linear(row, weight[-spare:]).view(1, 1, -1)], dim=-1)
+        product = torch.cat([even, F.linear(row, weight[-spare:])], dim=-1)
         return product if bias is None else product + bias
     rows, parts = row.expand(slices, 1, d_in), weight.view(slices, -1, d_in).mT
     return rows @ parts if bias is None else torch.baddbmm(bias.view(slices, 1, -1), rows, parts)

@@ -95,12 +95,12 @@ class Queue:
 
     def _batch(self, first: Ticket) -> list[Ticket]:
         """The first in line, and others for whom padding costs less than a pass of their own."""
-        if first.kind is not None:
-            TURNS.let_others_go_first()  # their pages may be about to ask for the same
+        if first.kind is None:
+            return [first]
+        TURNS.let_others_go_first()  # their pages may be about to ask for the same
         batch, width = [first], first.tokens
-        others = [ticket for ticket in self._line if ticket is not first]
-        for other in others:
-            if first.kind is not None and other.kind == first.kind:
+        for other in self._line:
+            if other is not first and other.kind == first.kind:
                 padded = (len(batch) + 1) * max(width, other.tokens)
                 if padded <= min(LARGEST_BATCH, len(batch) * width + other.tokens + PASS_COST):
                     batch, width = [*batch, other], max(width, other.tokens)

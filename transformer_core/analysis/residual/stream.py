@@ -59,9 +59,9 @@ def lengths_at(trace: Trace, names: list[str], position: int) -> list[float]:
 
 def lengths(trace: Trace, names: list[str]) -> Tensor:
     """[pos, name]: the length of each token's vector in each of these tensors."""
-    return torch.stack(
-        [trace.view(name).square().sum(dim=-1).sqrt() for name in names], dim=1
-    ).cpu()
+    # `norm` is five times slower on the transposed layout that the fast matrix product leaves.
+    squares = [trace.view(name).square().sum(dim=-1) for name in names]
+    return torch.stack(squares, dim=1).sqrt().cpu()
 
 
 def relative_updates(trace: Trace, stack: str) -> Tensor:
